@@ -1,0 +1,177 @@
+// A kernel as the simulator runs it: each instruction is decoded once, into calls of small handlers.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "ptx/module.hpp"
+#include "simulator/memory.hpp"
+
+namespace warpbook::simulator {
+
+class Warp;
+struct Op;
+struct WarpAccess;
+
+/// Valid CUDA that the simulator cannot run. It is never the program's fault.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Numbers a line of the user's own source. Code from a library header takes the line that called it.
+using LineId = u32;
+inline constexpr LineId kCallersLine = 0;
+
+/// A predicate is one lane mask. Values of up to 32 bits are narrow, and ignore the bits above their type.
+enum class Width : u8 { predicate, narrow, wide };
+
+/// Where a value lives: in the current frame, or among the kernel's constants.
+struct Slot {
+  static constexpr u32 kUnitBytes = sizeof(Lanes<u32>);
+
+  u32 offset = 0;
+  bool constant = false;
+  Width width = Width::narrow;
+
+  [[nodiscard]] constexpr u32 bytes() const { return width == Width::wide ? 2 * kUnitBytes : kUnitBytes; }
+};
+
+struct alignas(64) RegisterUnit {
+  std::array<std::byte, Slot::kUnitBytes> bytes;
+};
+
+struct Context {
+  std::array<std::byte*, 2> banks{};  ///< The frame's registers, and the constants.
+  Warp* warp = nullptr;
+
+  template <class T>
+  [[nodiscard]] Lanes<T>& lanes(Slot slot) const {
+    return *reinterpret_cast<Lanes<T>*>(banks[slot.constant] + slot.offset);
+  }
+  [[nodiscard]] LaneMask& predicate(Slot slot) const { return lanes<u32>(slot)[0]; }
+
+  /// One lane of a slot of any width. Too slow for handlers that run often.
+  [[nodiscard]] u64 get(Slot slot, unsigned lane) const {
+    if (slot.width == Width::predicate) return u64{has_lane(predicate(slot), lane)};
+    return slot.width == Width::wide ? lanes<u64>(slot)[lane] : lanes<u32>(slot)[lane];
+  }
+  void set(Slot slot, unsigned lane, u64 value) const {
+    if (slot.width == Width::predicate) {
+      predicate(slot) = (predicate(slot) & ~kLaneBit[lane]) | (value != 0 ? kLaneBit[lane] : 0);
+    } else if (slot.width == Width::wide) {
+      lanes<u64>(slot)[lane] = value;
+    } else {
+      lanes<u32>(slot)[lane] = static_cast<u32>(value);
+    }
+  }
+};
+
+using Handler = void (*)(const Context&, const Op&, LaneMask);
+using Mover = void (*)(const Context&, const Op&, const WarpAccess&);
+
+/// How values pass through an op, for observers that follow them.
+enum class Flow : u8 {
+  computes,    ///< The result depends on all of every source.
+  multiplies,  ///< The same, for a floating-point product of sources 0 and 1.
+  moves_bits,  ///< Each bit of the result follows single bits of the sources. The handler needs no warp.
+  accesses,    ///< A WarpAccess event follows.
+  exchanges,   ///< Source 0 goes to other lanes; an Exchange event follows.
+  controls,    ///< The sources decide what happens next, or leave the kernel.
+};
+
+enum class AccessKind : u8 { load, store, atomic };
+enum class Scope : u8 { block, device };
+
+struct AccessForm {
+  AccessKind kind = AccessKind::load;
+  Space space = Space::generic;
+  u8 size = 0;            ///< Bytes a lane.
+  u8 element_size = 0;    ///< Bytes a register.
+  bool in_frame = false;  ///< There is no address register: `offset` is from the start of the frame.
+  bool is_volatile = false;
+  bool is_strong = false;  ///< An atomic, or a load or store with a memory order.
+  bool releases = false;
+  bool overwrites = false;  ///< An exchange: what it stores does not depend on what was there.
+  bool pending = false;     ///< The placeholder that an asynchronous copy leaves until its wait.
+  Scope scope = Scope::device;
+  u8 merged_size = 0;   ///< What the hardware moves once ptxas has merged neighbours; 0 if absorbed.
+  s8 merged_shift = 0;  ///< From this access to the start of the merged one.
+  s64 offset = 0;
+};
+
+struct Op {
+  Handler handler = nullptr;
+  std::vector<Slot> results{};
+  std::vector<Slot> sources{};  ///< An access has its address first, then the values to store.
+  Flow flow = Flow::computes;
+  LineId line = kCallersLine;
+  u32 variant = 0;  ///< Whatever else the handler needs to know.
+  Mover mover = nullptr;
+  AccessForm access{};
+
+  [[nodiscard]] std::size_t first_value() const { return access.in_frame ? 0 : 1; }
+};
+
+/// What one thread does in a stretch of a run that has one source line.
+struct Work {
+  LineId line = kCallersLine;
+  u32 instructions = 0;
+  u32 flops = 0;
+};
+
+/// A basic block: ops that never stop, and one ending that may.
+struct Run {
+  enum class Ending : u8 { jump, branch, indexed_branch, call, ret, exit, barrier, collective, unsupported };
+
+  std::vector<Op> ops;
+  Ending ending = Ending::jump;
+  Op last;
+  bool negated = false;    ///< The branch is taken where its predicate is false.
+  bool synthetic = false;  ///< The branch stands for a guard, and is no branch on a GPU.
+  u32 next = 0;            ///< Where lanes go unless they branch.
+  std::vector<u32> targets;
+  u32 instructions = 0;
+  std::vector<Work> work;
+  std::string unsupported;
+
+  /// For the first run of a loop: if an iteration leaves these as they were, the loop never ends.
+  std::vector<Slot> deciding;
+  bool decidable = false;
+};
+
+struct Function {
+  u32 index = 0;  ///< In the module.
+  std::vector<Run> runs;
+  u32 register_bytes = 0;
+  u32 parameter_bytes = 0;
+  u32 frame_bytes = 0;  ///< A callee's frame starts here.
+  u32 argument_bytes = 0;
+  std::vector<Slot> unset;  ///< Registers that some path reads before it writes them.
+};
+
+/// Bits of `Op::variant` for a barrier.
+struct BarrierForm {
+  static constexpr u32 kAligned = 1;  ///< All threads must meet at the same instruction.
+  static constexpr u32 kArriveOnly = 2;
+  static constexpr u32 kCount = 4;
+  static constexpr u32 kAll = 8;
+  static constexpr u32 kAny = 16;
+};
+
+/// An entry point with everything that it can call.
+struct Kernel {
+  const ptx::Function* source = nullptr;
+  bool debug = false;
+  std::vector<Function> functions;  ///< By their index in the module; those out of reach have no runs.
+  u32 entry = 0;
+  std::vector<RegisterUnit> constants;
+  std::vector<Region> shared_arrays;  ///< The last is the dynamic one, whose size the launch gives.
+  u32 stack_bytes = 0;
+
+  [[nodiscard]] u32 static_shared_bytes() const { return shared_arrays.back().start; }
+};
+
+}  // namespace warpbook::simulator

@@ -1,0 +1,163 @@
+#include "simulator/grid.hpp"
+
+#include <sched.h>
+
+#include <chrono>
+#include <thread>
+
+#include "simulator/block.hpp"
+#include "simulator/device.hpp"
+
+namespace warpbook::simulator {
+namespace {
+
+/// Below this many warp instructions, starting threads costs more than it saves.
+constexpr u64 kWorthThreads = 100'000;
+/// The size of CUDA's own printf buffer is of this order; it too drops what does not fit.
+constexpr std::size_t kMaxPrintedBytes = std::size_t{8} << 20;
+/// Rounds in which no parked block changes memory before they count as deadlocked.
+constexpr unsigned kIdleRounds = 4096;
+
+unsigned usable_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed)) : 1;
+}
+
+}  // namespace
+
+Grid::Grid(const Launch& launch, DeviceMemory& memory)
+    : launch_(launch),
+      memory_(memory),
+      shared_arrays_(launch.kernel->shared_arrays),
+      parameter_bytes_(launch.parameters),
+      parameters_{.space = Space::param, .base = kParameterWindow, .size = launch.kernel->source->parameter_bytes},
+      stack_{.space = Space::local, .size = launch.kernel->stack_bytes},
+      workers_(launch.workers == 0 ? usable_cores() : launch.workers) {
+  shared_arrays_.back().size = launch.dynamic_shared_bytes;
+  parameter_bytes_.resize(parameters_.size);
+  const unsigned resident = device::resident_blocks(static_cast<unsigned>(launch.block.volume()), 1,
+                                                    shared_arrays_.back().start + shared_arrays_.back().size);
+  max_live_blocks_ = std::size_t{std::max(resident, 1U)} * device::kMultiprocessors;
+}
+
+Grid::~Grid() = default;
+
+template <class Action>
+void Grid::record_failure_of(u64 block, Action action) {
+  try {
+    action();
+  } catch (const Block::Abandoned&) {
+    return;
+  } catch (...) {
+    const std::scoped_lock lock(mutex_);
+    if (block < failed_block_) {
+      failed_block_ = block;
+      failure_ = std::current_exception();
+    }
+  }
+}
+
+LaunchResult Grid::run() {
+  const u64 blocks = launch_.grid.volume();
+  const auto worth_threads = [&] {
+    return next_block_ > 0 && next_block_ + 1 < blocks && instructions_ / next_block_ * blocks > kWorthThreads;
+  };
+  for (Worker& worker : workers_) worker.block = UINT64_MAX;
+  workers_[0].block = 0;
+  {
+    std::vector<std::jthread> helpers;
+    do {
+      if (helpers.size() + 1 < workers_.size() && worth_threads()) {
+        Worker& worker = workers_[helpers.size() + 1];
+        worker.block = next_block_.load();
+        helpers.emplace_back([this, &worker] {
+          while (run_next_block(worker)) continue;
+        });
+      }
+      if (launch_.on_progress) launch_.on_progress(static_cast<double>(next_block_) / static_cast<double>(blocks));
+    } while (run_next_block(workers_[0]));
+  }
+  if (!failure_) record_failure_of(blocks, [&] { resume_parked_until_fewer_than(1); });
+
+  result_.instructions = instructions_;
+  try {
+    if (failure_) std::rethrow_exception(failure_);
+  } catch (const Stop& stop) {
+    result_.stop = stop;
+  }
+  return std::move(result_);
+}
+
+bool Grid::run_next_block(Worker& worker) {
+  const u64 block = next_block_++;
+  const bool more = block < launch_.grid.volume() && !abandoned(block);
+  worker.block = more ? block : UINT64_MAX;
+  if (more) record_failure_of(block, [&] { run_or_park(worker, block); });
+  return more;
+}
+
+void Grid::run_or_park(Worker& worker, u64 block) {
+  if (!worker.runner) worker.runner = make_runner();
+  worker.runner->start(block);
+  if (worker.runner->resume()) return retire(*worker.runner);
+  worker.runner->take_turn();
+  parked_.push_back(std::move(worker.runner));
+  resume_parked_until_fewer_than(max_live_blocks_);
+}
+
+void Grid::resume_parked_until_fewer_than(std::size_t count) {
+  for (unsigned idle_rounds = 0; parked_.size() >= count; ++idle_rounds) {
+    if (idle_rounds == kIdleRounds) throw parked_.front()->stop_at_latest_loop(Stop::Reason::endless_wait);
+    for (std::unique_ptr<Block>& block : parked_) {
+      const u64 changes = block->memory_changes();
+      const bool done = block->resume();
+      if (done || block->memory_changes() != changes) idle_rounds = 0;
+      if (!done) continue;
+      retire(*block);
+      block.reset();
+    }
+    std::erase(parked_, nullptr);
+  }
+}
+
+void Grid::retire(const Block& block) {
+  if ((instructions_ += block.instructions()) > launch_.grid_instruction_limit) {
+    throw block.stop_at_latest_loop(Stop::Reason::instruction_limit);
+  }
+}
+
+std::unique_ptr<Block> Grid::make_runner() {
+  const std::scoped_lock lock(mutex_);
+  return std::make_unique<Block>(*this, launch_.make_observers ? launch_.make_observers() : std::vector<Observer*>{});
+}
+
+void Grid::wait_for_turn(u64 block) const {
+  for (const Worker& worker : workers_) {
+    for (unsigned tries = 0; worker.block.load() < block; ++tries) {
+      if (tries > 20'000) {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+      } else if (tries > 2'000) {
+        std::this_thread::yield();
+      }
+    }
+  }
+  if (abandoned(block)) throw Block::Abandoned{};
+}
+
+void Grid::note_fault(LaunchResult::Fault fault) {
+  const std::scoped_lock lock(mutex_);
+  result_.fault = std::max(result_.fault, fault);
+}
+
+void Grid::print(const std::string& text) {
+  if (result_.printed.size() < kMaxPrintedBytes) result_.printed += text;
+}
+
+void Grid::free_after_launch(Region& region) {
+  if (workers_.size() > 1) freed_bytes_.push_back(region.bytes);
+  memory_.free(region);
+}
+
+LaunchResult run(const Launch& launch, DeviceMemory& memory) { return Grid(launch, memory).run(); }
+
+}  // namespace warpbook::simulator

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ptx/types.hpp"
+#include "simulator/address_map.hpp"
+#include "simulator/lanes.hpp"
+
+namespace warpbook::simulator {
+
+using ptx::Space;
+
+/// One allocation, variable or shared array: what an access must stay inside.
+struct Region {
+  enum class Origin : u8 { device, managed, pinned, heap, variable };
+
+  Space space = Space::global;
+  Origin origin = Origin::variable;
+  bool freed = false;
+  u32 id = 0;  ///< Counts up from 1 among global regions, and among a kernel's shared arrays.
+  Address base = 0;
+  u64 size = 0;
+  u32 start = 0;  ///< Where a shared array lies in its block's memory.
+  std::string symbol{};
+  std::shared_ptr<std::byte> bytes{};  ///< Of a global region, until it is freed.
+
+  [[nodiscard]] bool contains(Address address, u64 length) const {
+    return length <= size && address - base <= size - length;
+  }
+};
+
+/// Global and constant memory. Allocations lie as far apart as their number allows and freed addresses are
+/// reused last, so a stray pointer can be traced to the array that it came from.
+class DeviceMemory {
+ public:
+  DeviceMemory();
+
+  /// Null when memory is exhausted. `bytes` is for memory that is shared with the host.
+  Region* allocate(u64 size, Region::Origin origin, std::shared_ptr<std::byte> bytes = {});
+  void free(Region& region);
+
+  /// The region in whose neighbourhood the address lies, whether or not it is inside or freed.
+  [[nodiscard]] Region* near(Address address) const {
+    return is_global_address(address) ? granules_[(address - kGlobalStart) >> kGranuleBits].load() : nullptr;
+  }
+  /// The closest region within reach of a 32-bit index, or null. Slow.
+  [[nodiscard]] const Region* closest(Address address) const;
+  /// The host's view of a range that lies inside one live region, or null.
+  [[nodiscard]] std::byte* bytes_at(Address address, u64 length) const;
+
+  [[nodiscard]] const std::deque<Region>& regions() const { return regions_; }
+  [[nodiscard]] u64 bytes_in_use() const { return in_use_; }
+
+ private:
+  static constexpr unsigned kGranuleBits = 28;
+  static constexpr u64 kGranules = kGlobalBytes >> kGranuleBits;
+
+  /// The first of `count` granules that no live region uses, or kGranules.
+  u64 find_room(u64 count);
+
+  std::vector<std::atomic<Region*>> granules_;
+  std::deque<Region> regions_;
+  u64 turn_ = 0;
+  u64 in_use_ = 0;
+};
+
+}  // namespace warpbook::simulator

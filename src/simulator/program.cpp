@@ -1,0 +1,68 @@
+#include "simulator/program.hpp"
+
+#include <cstring>
+
+#include "simulator/linker.hpp"
+
+namespace warpbook::simulator {
+
+Program::Program(ptx::Module module, DeviceMemory& memory, const IsLibrary& is_library) : module_(std::move(module)) {
+  number_lines(is_library);
+  load_variables(memory);
+}
+
+void Program::number_lines(const IsLibrary& is_library) {
+  std::map<u32, std::string> own_files = module_.files;
+  std::erase_if(own_files, [&](const auto& file) { return is_library(file.second); });
+  std::map<std::pair<u32, u32>, LineId> known;
+  for (const ptx::Location& location : module_.locations) {
+    const auto file = own_files.find(location.file);
+    if (file == own_files.end() || location.line == 0) {
+      line_of_.push_back(location.inlined_at == 0 ? kCallersLine : line_of_[location.inlined_at]);
+      continue;
+    }
+    const auto [entry, added] = known.try_emplace({location.file, location.line}, static_cast<LineId>(lines_.size()));
+    if (added) lines_.push_back({file->second, location.line});
+    line_of_.push_back(entry->second);
+  }
+}
+
+void Program::load_variables(DeviceMemory& memory) {
+  for (const ptx::Variable& variable : module_.variables) {
+    Region*& region = variables_.emplace_back();
+    if (variable.space == Space::shared) continue;
+    region = memory.allocate(variable.size, Region::Origin::variable);
+    if (region == nullptr) throw Unsupported("device variables as large as `" + variable.name + "`");
+    region->space = variable.space;
+    region->symbol = variable.name;
+    std::ranges::copy(variable.initial, region->bytes.get());
+  }
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    for (const ptx::Relocation& relocation : module_.variables[i].relocations) {
+      const ptx::Operand& symbol = relocation.symbol;
+      const bool is_function = symbol.kind == ptx::Operand::Kind::function;
+      if (variables_[i] == nullptr || (!is_function && variables_[symbol.index] == nullptr)) {
+        throw ptx::Error("shared memory has a part in an initial value");
+      }
+      const Address base = is_function ? kCodeWindow + symbol.index : variables_[symbol.index]->base;
+      const u64 value = (base + static_cast<u64>(symbol.offset)) >> relocation.shift;
+      std::memcpy(variables_[i]->bytes.get() + relocation.at, &value, relocation.size);
+    }
+  }
+}
+
+const Kernel* Program::kernel(std::string_view name) {
+  if (const auto known = kernels_.find(name); known != kernels_.end()) return &known->second;
+  const auto function = std::ranges::find(module_.functions, name, &ptx::Function::name);
+  if (function == module_.functions.end() || !function->is_kernel || !function->is_defined) return nullptr;
+  const auto index = static_cast<u32>(function - module_.functions.begin());
+  return &kernels_.emplace(name, Linker(*this).link(index)).first->second;
+}
+
+Region* Program::variable(std::string_view name) const {
+  const auto found = std::ranges::find(module_.variables, name, &ptx::Variable::name);
+  if (found == module_.variables.end()) return nullptr;
+  return variables_[static_cast<std::size_t>(found - module_.variables.begin())];
+}
+
+}  // namespace warpbook::simulator

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <vector>
+
+#include "simulator/launch.hpp"
+#include "simulator/loop_watch.hpp"
+#include "simulator/zeroed_array.hpp"
+
+namespace warpbook::simulator {
+
+class Block;
+
+/// The registers of one call, for all the lanes that made it together.
+struct Frame {
+  const Function* function = nullptr;
+  u32 id = 0;  ///< Dense within a Block, for observers that keep a shadow of each frame.
+  std::vector<RegisterUnit> registers{};
+  Frame* caller = nullptr;
+  u32 return_to = 0;
+  u32 depth = 0;
+  u32 stack_base = 0;
+  LineId call_line = kCallersLine;
+  LaneMask occupants = 0;
+
+  [[nodiscard]] u32 stack_top() const { return stack_base + function->frame_bytes + function->argument_bytes; }
+};
+
+/// 32 threads. Lanes that are at the same place form a strand, and the strand that is furthest behind runs
+/// first. A strand that waits lets the others go on, as it does on every GPU since Volta.
+class Warp {
+ public:
+  struct Waiter {
+    unsigned thread;
+    LineId line;
+    bool in_collective;
+  };
+
+  Warp(Block& block, unsigned index);
+
+  void start();
+  /// Runs until every lane has ended, waits or has yielded. False if nothing could run.
+  bool resume();
+  [[nodiscard]] bool has_yielded() const { return yielded_; }
+  void pass_barrier(LaneMask lanes, unsigned votes, unsigned voters);
+  void list_waiters(std::vector<Waiter>& waiters) const;
+
+  [[nodiscard]] Block& block() const { return block_; }
+  [[nodiscard]] unsigned index() const { return index_; }
+  [[nodiscard]] unsigned thread(unsigned lane) const { return index_ * kWarpSize + lane; }
+  [[nodiscard]] const Lanes<u32>& thread_index(unsigned axis) const { return thread_index_[axis]; }
+  [[nodiscard]] LaneMask live() const { return live_; }
+  [[nodiscard]] const Frame& frame() const { return *frame_; }
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] std::byte* stacks() const { return stacks_.data(); }
+  [[nodiscard]] LineId line(LineId own) const { return own == kCallersLine ? frame_->call_line : own; }
+  [[nodiscard]] Stop stop(Stop::Reason reason, const Op& op, unsigned lane) const;
+
+  /// Asks for an event before each op, until the block ends.
+  void trace() const { traced_ = true; }
+
+  /// What each lane brought to a shuffle, vote, match or reduction.
+  [[nodiscard]] const Lanes<u64>& offered() const { return offered_; }
+  [[nodiscard]] LaneMask partners(unsigned lane) const { return masks_[lane] & in_collective_; }
+  [[nodiscard]] LaneMask present() const { return in_collective_; }
+
+  LoopWatch& loop_watch() { return loop_watch_; }
+
+ private:
+  enum class State : u8 { ready, yielded, at_barrier, in_collective };
+  struct Strand {
+    Frame* frame;
+    u32 run;  ///< A strand that waits is at the end of this run; any other is at its start.
+    LaneMask lanes;
+    State state = State::ready;
+  };
+
+  void use(Frame& frame);
+  void enter(Strand& strand, const Function& function, LineId line);
+  bool take_next(Strand& strand);
+  void advance(Strand strand);
+  /// Each of these is false if the strand cannot go straight on.
+  bool end_run(Strand& strand, const Run& run);
+  bool move_to(Strand& strand, const Run& run, u32 target);
+  bool branch(Strand& strand, const Run& run);
+  void branch_by_index(const Strand& strand, const Run& run);
+  void call(const Strand& strand, const Run& run);
+  bool leave(Strand& strand);
+  void end_threads(const Strand& strand);
+  void arrive_at_barrier(const Strand& strand, const Run& run);
+  void join_collective(const Strand& strand, const Run& run);
+  void complete_collectives();
+
+  Block& block_;
+  unsigned index_;
+  alignas(64) std::array<Lanes<u32>, 3> thread_index_{};
+  LaneMask launched_ = 0;
+  ZeroedArray<std::byte> stacks_;
+
+  Context context_;
+  Frame* frame_ = nullptr;
+  std::vector<Strand> strands_;  ///< All but the one that is running.
+  LaneMask live_ = 0;
+  bool started_ = false;
+  bool yielded_ = false;
+  mutable bool traced_ = false;
+  LoopWatch loop_watch_;
+
+  LaneMask in_collective_ = 0;
+  Lanes<LaneMask> masks_{};
+  Lanes<u64> offered_{};
+};
+
+}  // namespace warpbook::simulator
