@@ -1,0 +1,269 @@
+#include "analysis/race_check.hpp"
+
+#include <cstring>
+
+#include "analysis/race_report.hpp"
+
+namespace warpbook::analysis {
+namespace {
+
+using Plane = HistoryPage::Plane;
+
+constexpr std::size_t kMaxDeferredReads = 4096;
+
+/// The bytes that one lane is about to store.
+std::array<std::byte, 16> stored_bytes(const WarpAccess& access, unsigned lane) {
+  const Op& op = *access.op;
+  std::array<std::byte, 16> bytes{};
+  for (std::size_t part = 0; op.first_value() + part < op.sources.size(); ++part) {
+    const u64 value = access.warp->context().get(op.sources[op.first_value() + part], lane);
+    std::memcpy(&bytes[part * op.access.element_size], &value, op.access.element_size);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+/// Takes the lanes of one access through the history.
+class RaceCheck::Visit {
+ public:
+  Visit(RaceCheck& check, const WarpAccess& access, AccessHistory& history, Touch touch)
+      : check_(check),
+        access_(access),
+        history_(history),
+        format_(check.grid_.format),
+        touch_(touch),
+        is_global_(access.space() == Space::global),
+        first_stamp_(format_.make(check.ordering_.block(), check.ordering_.now(), access.line, touch) +
+                     access.warp->thread(0)),
+        // Shared memory is new in each block, and a worker's blocks count up, so all lower stamps are void.
+        quiet_start_(is_global_ ? format_.make(check.ordering_.block(), 0, 0, Touch::read) : 0),
+        quiet_length_(format_.make(check.ordering_.block(), check.ordering_.barrier_time(), 0, Touch::read) -
+                      quiet_start_),
+        identity_(format_.identity_mask()) {}
+
+  void run(LaneMask lanes) {
+    while (lanes != 0) {
+      const u32 page_index = access_.offsets[first_lane(lanes)] / HistoryPage::kBytes;
+      HistoryPage& page = history_.page(page_index * HistoryPage::kBytes);
+      std::unique_lock lock(page, std::defer_lock);
+      if (is_global_) lock.lock();
+      page.fit_cells_to(access_.size());
+      const unsigned shift = page.cell_shift();
+      Cells cells{page, writes(touch_) ? page.open(Plane::write) : page.peek(Plane::write),
+                  writes(touch_) ? page.peek(Plane::recent_read) : page.open(Plane::recent_read),
+                  page.peek(Plane::distant)};
+      for (; lanes != 0 && access_.offsets[first_lane(lanes)] / HistoryPage::kBytes == page_index; lanes &= lanes - 1) {
+        lane_ = first_lane(lanes);
+        stamp_ = first_stamp_ + lane_;
+        const u32 first = access_.offsets[lane_] % HistoryPage::kBytes >> shift;
+        const u32 end = first + (access_.size() >> shift);
+        bool settles = true;
+        for (u32 cell = first; cell < end; ++cell) {
+          if (writes(touch_)) {
+            write(cells, cell);
+          } else {
+            settles &= read(cells, cell);
+          }
+        }
+        if (!is_global_ || cells.distant == nullptr) continue;
+        if (writes(touch_) || (settles && access_.size() >= AccessHistory::kWordBytes)) {
+          history_.set_settled(access_.offsets[lane_], access_.size(), !writes(touch_));
+        }
+      }
+    }
+  }
+
+ private:
+  struct Cells {
+    HistoryPage& page;
+    Stamp* writes;
+    Stamp* recent;
+    Stamp* distant;
+  };
+
+  [[nodiscard]] bool unordered(Stamp earlier) const {
+    if (earlier == 0 || earlier - quiet_start_ < quiet_length_ || ((earlier ^ stamp_) & identity_) == 0) return false;
+    return !check_.ordering_.precedes(format_.who(earlier), format_.time(earlier), StampFormat::thread(stamp_));
+  }
+
+  /// 2 for another block, 1 for another warp, else 0.
+  [[nodiscard]] int distance(Stamp other) const {
+    const u64 difference = (other ^ stamp_) & identity_;
+    return difference >= simulator::device::kMaxThreadsPerBlock ? 2 : difference >= kWarpSize ? 1 : 0;
+  }
+
+  /// An access that is about to be overwritten stays if it is the hardest to order with this thread's.
+  void keep(Cells& cells, u32 cell, Stamp displaced) const {
+    if (cells.distant == nullptr) cells.distant = cells.page.open(Plane::distant);
+    Stamp& kept = cells.distant[cell];
+    if (!unordered(kept) || distance(displaced) >= distance(kept)) kept = displaced;
+  }
+
+  bool report_if_racing(const Stamp* plane, u32 cell) {
+    const Stamp earlier = plane != nullptr ? plane[cell] : 0;
+    if (!can_race(StampFormat::touch(earlier), touch_) || !unordered(earlier)) return false;
+    report(earlier);
+    return true;
+  }
+
+  /// True if the cell is now settled.
+  bool read(Cells& cells, u32 cell) {
+    const bool written = cells.writes != nullptr && cells.writes[cell] != 0;
+    if (written && !report_if_racing(cells.writes, cell)) report_if_racing(cells.distant, cell);
+    const Stamp displaced = std::exchange(cells.recent[cell], stamp_);
+    if (!unordered(displaced)) return false;
+    keep(cells, cell, displaced);
+    return !written && distance(displaced) == 2;
+  }
+
+  void write(Cells& cells, u32 cell) {
+    const bool raced_a_read = report_if_racing(cells.distant, cell) || report_if_racing(cells.recent, cell);
+    if (!raced_a_read) report_if_racing(cells.writes, cell);
+    const Stamp displaced = std::exchange(cells.writes[cell], stamp_);
+    // Atomics do not race with each other, so a later plain read must still be able to see the one before.
+    if (touch_ == Touch::atomic && StampFormat::touch(displaced) == Touch::atomic && unordered(displaced)) {
+      keep(cells, cell, displaced);
+    }
+  }
+
+  [[nodiscard]] bool stores_what_is_there(Stamp earlier) const {
+    if (touch_ != Touch::write || StampFormat::touch(earlier) != Touch::write) return false;
+    const auto bytes = stored_bytes(access_, lane_);
+    // Lanes of this very access have not stored yet.
+    const u64 other_lane = earlier - first_stamp_;
+    if (other_lane < lane_ && has_lane(access_.lanes, static_cast<unsigned>(other_lane)) &&
+        access_.offsets[other_lane] == access_.offsets[lane_]) {
+      return bytes == stored_bytes(access_, static_cast<unsigned>(other_lane));
+    }
+    return std::memcmp(bytes.data(), access_.storage + access_.offsets[lane_], access_.size()) == 0;
+  }
+
+  [[gnu::noinline]] void report(Stamp earlier) {
+    if (std::exchange(reported_lane_, lane_) == lane_) return;  // A wide access has several cells.
+    note_race(check_.notebook(), *access_.region,
+              {.earlier = {format_.who(earlier), format_.line(earlier), StampFormat::touch(earlier)},
+               .later = {format_.who(stamp_), access_.line, touch_},
+               .offset = access_.offsets[lane_],
+               .same_value = stores_what_is_there(earlier),
+               .latest_barrier = check_.latest_barrier_});
+  }
+
+  RaceCheck& check_;
+  const WarpAccess& access_;
+  AccessHistory& history_;
+  const StampFormat format_;
+  const Touch touch_;
+  const bool is_global_;
+  const Stamp first_stamp_;
+  const Stamp quiet_start_;
+  const u64 quiet_length_;
+  const u64 identity_;
+  unsigned lane_ = 0;
+  Stamp stamp_ = 0;
+  unsigned reported_lane_ = kWarpSize;
+};
+
+RaceCheck::RaceCheck(Notebook& notebook, GridHistory& grid, u32 shared_bytes)
+    : Check(notebook),
+      grid_(grid),
+      allocations_(grid.allocations),
+      shared_(shared_bytes),
+      part_shift_(std::max(4U, static_cast<unsigned>(std::bit_width(shared_bytes / 64)))) {}
+
+std::vector<Event> RaceCheck::events() const {
+  return {Event::block_start, Event::global_access, Event::shared_access, Event::arrival,
+          Event::barrier,     Event::warp_sync,     Event::fence};
+}
+
+void RaceCheck::on_block_start(const simulator::Block& block) {
+  ordering_.start_block(block);
+  if (!published_in_shared_.empty()) published_in_shared_.clear();
+  deferred_reads_.clear();
+  deferred_parts_ = written_parts_ = latest_barrier_ = 0;
+}
+
+void RaceCheck::check(const WarpAccess& access, AccessHistory& history, LaneMask lanes, Touch touch) {
+  Visit(*this, access, history, touch).run(lanes);
+}
+
+void RaceCheck::record_deferred_reads() {
+  for (const WarpAccess& access : deferred_reads_) check(access, shared_, access.lanes, Touch::read);
+  deferred_reads_.clear();
+  deferred_parts_ = 0;
+}
+
+void RaceCheck::on_access(const WarpAccess& access) {
+  const simulator::AccessForm& form = access.op->access;
+  const bool cooperative = form.is_strong || form.is_volatile;
+  const bool is_load = form.kind == AccessKind::load;
+  AccessHistory& history = access.space() == Space::global ? allocations_.of(*access.region) : shared_;
+  if (access.space() == Space::shared) {
+    const u64 parts = (u64{2} << (access.highest >> part_shift_)) - (u64{1} << (access.lowest >> part_shift_));
+    if (is_load && !cooperative && (parts & written_parts_) == 0 && deferred_reads_.size() < kMaxDeferredReads) {
+      deferred_reads_.push_back(access);
+      deferred_parts_ |= parts;
+      return;
+    }
+    if (!is_load && (parts & deferred_parts_) != 0) record_deferred_reads();
+    if (!is_load) written_parts_ |= parts;
+  } else if (is_load && !cooperative) {
+    bool settled = true;
+    access.for_each_span([&](u32 begin, u32 end) { settled = settled && history.all_settled(begin, end); });
+    if (settled) return;
+  }
+  if (cooperative) return check_cooperative(access, history);
+  check(access, history, access.lanes, is_load ? Touch::read : Touch::write);
+}
+
+void RaceCheck::check_cooperative(const WarpAccess& access, AccessHistory& history) {
+  const simulator::AccessForm& form = access.op->access;
+  const Warp& warp = *access.warp;
+  if (form.releases) on_fence(warp, access.lanes, form.scope);
+  auto& published = access.space() == Space::global ? grid_.published : published_in_shared_;
+  LaneMask fenced = 0;
+  for (const unsigned lane : EachLane{access.lanes}) {
+    const simulator::Address address = access.region->base + access.offsets[lane];
+    if (form.kind != AccessKind::store && !published.empty()) {
+      if (const auto found = published.find(address); found != published.end())
+        ordering_.acquire(warp.thread(lane), found->second);
+    }
+    if (form.kind != AccessKind::load && ordering_.has_fenced(warp.thread(lane))) {
+      ordering_.publish(warp.thread(lane), published[address]);
+      fenced |= simulator::kLaneBit[lane];
+    }
+  }
+  if (form.kind == AccessKind::load) return check(access, history, access.lanes, Touch::poll);
+  // A volatile store is a signal only after a fence. Without one it is an ordinary store, as in the old
+  // reductions that trusted a warp to move in lockstep.
+  const LaneMask signals = form.is_strong ? access.lanes : fenced;
+  check(access, history, signals, Touch::atomic);
+  check(access, history, access.lanes & ~signals, Touch::write);
+}
+
+void RaceCheck::on_arrival(const simulator::Arrival& arrival) {
+  record_deferred_reads();
+  ordering_.arrive(arrival);
+}
+
+void RaceCheck::on_barrier(const simulator::BarrierRelease& release) {
+  if (release.whole_block) {
+    deferred_reads_.clear();
+    written_parts_ = 0;
+  }
+  record_deferred_reads();
+  latest_barrier_ = release.arrivals.front().line;
+  ordering_.barrier(release);
+}
+
+void RaceCheck::on_warp_sync(const Warp& warp, LaneMask lanes) {
+  record_deferred_reads();
+  ordering_.warp_sync(warp.index(), lanes);
+}
+
+void RaceCheck::on_fence(const Warp& warp, LaneMask lanes, simulator::Scope scope) {
+  record_deferred_reads();
+  ordering_.fence(warp.index(), lanes, scope);
+}
+
+}  // namespace warpbook::analysis

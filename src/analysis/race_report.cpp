@@ -1,0 +1,79 @@
+#include "analysis/race_report.hpp"
+
+#include <fmt/format.h>
+
+namespace warpbook::analysis {
+namespace {
+
+std::string_view verb(Touch touch) {
+  return touch == Touch::atomic ? "atomically updates" : touch == Touch::write ? "writes" : "reads";
+}
+
+bool in_one_warp(const Race& race) {
+  return race.earlier.thread.block == race.later.thread.block &&
+         race.earlier.thread.thread / kWarpSize == race.later.thread.thread / kWarpSize;
+}
+
+/// The write stands above a barrier and the read below it, so the write belongs to the loop's next round.
+bool overwrites_last_round(const Race& race, const Race::Party& writer, const Race::Party& reader, const Describer& d) {
+  const SourceLine& barrier = d.line(race.latest_barrier);
+  return !writes(reader.touch) && d.line(writer.line) < barrier && barrier < d.line(reader.line);
+}
+
+std::string hint_for(const Race& race, const Race::Party& writer, const Race::Party& other, const Describer& d) {
+  if (race.same_value) return "the result is the same whichever comes last, but one thread would do";
+  if (writer.thread.block != other.thread.block) {
+    return "blocks run in any order, and no barrier spans them: give each element to one thread, use an atomic, or "
+           "split the work into two launches";
+  }
+  if (overwrites_last_round(race, writer, other, d)) {
+    return fmt::format(
+        "the barrier {} makes readers wait for writers, but nothing makes the next round's writers wait "
+        "for this round's readers",
+        d.at(race.latest_barrier, other.line));
+  }
+  if (writes(other.touch)) return "give each element to one thread, or use an atomic if they are meant to add up";
+  if (in_one_warp(race)) {
+    return "the lanes of a warp need not move together: put __syncwarp() or __syncthreads() between the write and the "
+           "read";
+  }
+  return "which threads must have finished before this access? Put __syncthreads() between the two";
+}
+
+Finding write_finding(const Region& region, const Race& race, const Describer& d) {
+  // The story starts from the read, where there is one.
+  const bool later_leads = writes(race.earlier.touch);
+  const Race::Party& subject = later_leads ? race.later : race.earlier;
+  const Race::Party& writer = later_leads ? race.earlier : race.later;
+  const bool one_block = subject.thread.block == writer.thread.block;
+  return {.kind = FindingKind::race,
+          .severity = race.same_value ? Severity::warning : Severity::error,
+          .where = d.line(subject.line),
+          .other = d.line(writer.line),
+          .message = fmt::format("{} {} in {}", race.same_value ? "threads write the same value to" : "race on",
+                                 d.array(region), d.kernel()),
+          .example = fmt::format("{} {} {} here; {} {} it {}, with {} between them", d.thread(subject.thread),
+                                 verb(subject.touch), d.cell(region, race.offset - region.start),
+                                 d.thread(writer.thread, subject.thread.block), verb(writer.touch),
+                                 d.at(writer.line, subject.line), one_block ? "no barrier" : "no order"),
+          .hint = hint_for(race, writer, subject, d),
+          .unit = "access"};
+}
+
+}  // namespace
+
+void note_race(Notebook& notebook, const Region& region, const Race& race) {
+  const Cause cause{FindingKind::race,
+                    std::min(race.earlier.line, race.later.line),
+                    std::max(race.earlier.line, race.later.line),
+                    region.space,
+                    region.id,
+                    u32{race.same_value}};
+  // Threads of different warps make the more convincing example.
+  notebook.note(
+      cause, race.later.thread.block, 1,
+      [&] { return [region, race](const Describer& d) { return write_finding(region, race, d); }; },
+      in_one_warp(race) ? 1 : 0);
+}
+
+}  // namespace warpbook::analysis

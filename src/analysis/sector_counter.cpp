@@ -1,0 +1,62 @@
+#include "analysis/sector_counter.hpp"
+
+#include <algorithm>
+
+namespace warpbook::analysis {
+namespace {
+
+unsigned count_sectors_by_sorting(const WarpAccess& access) {
+  Lanes<u32> sectors;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) sectors[lane] = access.offsets[lane] / kSectorBytes;
+  std::ranges::sort(sectors);
+  return static_cast<unsigned>(std::ranges::unique(sectors).begin() - sectors.begin());
+}
+
+}  // namespace
+
+unsigned count_sectors(const WarpAccess& access) {
+  // Spans that go up, or that repeat the one before, are nearly all that programs have.
+  unsigned count = 0;
+  u32 previous_first = 0;
+  u32 next_new = 0;
+  bool orderly = true;
+  access.for_each_span([&](u32 begin, u32 end) {
+    const u32 first = begin / kSectorBytes;
+    const u32 past = (end - 1) / kSectorBytes + 1;
+    orderly &= first >= previous_first;
+    previous_first = first;
+    count += std::max(past, next_new) - std::max(first, next_new);
+    next_new = std::max(past, next_new);
+  });
+  return orderly ? count : count_sectors_by_sorting(access);
+}
+
+void SectorCounter::on_access(const WarpAccess& access) {
+  const u64 threads = access.threads;
+  const u64 bytes = threads * access.size();
+  const u64 requests = access.first_part ? 1 : 0;
+  if (access.space() == Space::local) {
+    Counts& counts = notebook().at(access.line);
+    (access.kind() == AccessKind::load ? counts.local_load_bytes : counts.local_store_bytes) += bytes;
+    return;
+  }
+  Counts& counts = notebook().at(access.line, access.region->id);
+  if (access.space() != Space::global) {
+    counts.constant_load_requests += requests;
+    counts.constant_load_bytes += bytes;
+  } else if (access.kind() == AccessKind::load) {
+    counts.global_load_requests += requests;
+    counts.global_load_sectors += count_sectors(access);
+    counts.global_loads += threads;
+    counts.global_load_bytes += bytes;
+  } else if (access.kind() == AccessKind::store) {
+    counts.global_store_requests += requests;
+    counts.global_store_sectors += count_sectors(access);
+    counts.global_stores += threads;
+    counts.global_store_bytes += bytes;
+  } else {
+    counts.global_atomics += threads;
+  }
+}
+
+}  // namespace warpbook::analysis

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/describer.hpp"
+
+namespace warpbook::analysis {
+
+/// The finding for a launch that ended early.
+Finding explain(const simulator::Stop& stop, const simulator::Launch& launch, const Describer& describer);
+
+}  // namespace warpbook::analysis
