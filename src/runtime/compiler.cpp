@@ -1,0 +1,94 @@
+#include "runtime/compiler.hpp"
+
+#include <cstdio>
+#include <sstream>
+
+#include "runtime/installation.hpp"
+#include "runtime/process.hpp"
+#include "runtime/scratch_folder.hpp"
+
+namespace warpbook::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::seconds kCompileLimit{300};
+
+/// nvcc hands its arguments to a shell inside double quotes, where these would be more than text.
+void refuse_if_unsafe(const std::string& argument) {
+  if (argument.find_first_of("`$\"\\\n") != std::string::npos) {
+    throw std::invalid_argument("nvcc cannot be given `" + argument +
+                                "`: a path may not hold ` $ \" \\ or a line break");
+  }
+}
+
+Captured run_nvcc(const Recipe& recipe, const Command& options, const std::vector<fs::path>& inputs,
+                  const fs::path& output) {
+  Command command{nvcc_path(), "-std=c++20", "-o", output};
+  if (const auto host_compiler = host_compiler_path()) command.insert(command.end(), {"-ccbin", *host_compiler});
+  command.insert(command.end(), options.begin(), options.end());
+  for (const fs::path& input : inputs) {
+    refuse_if_unsafe(fs::absolute(input));
+    command.push_back(fs::absolute(input).lexically_normal());
+  }
+  command.insert(command.end(), recipe.flags.begin(), recipe.flags.end());
+
+  const ScratchFolder intermediates;  // So that a killed nvcc leaves nothing behind.
+  Environment environment = current_environment();
+  environment["TMPDIR"] = intermediates.path();
+  environment["LC_ALL"] = "C";
+  environment.erase("NVCC_PREPEND_FLAGS");
+  environment.erase("NVCC_APPEND_FLAGS");
+  return capture(command, kCompileLimit, environment);
+}
+
+}  // namespace
+
+Compiled read_compiler_output(const std::string& output) {
+  Compiled compiled;
+  std::istringstream lines(output);
+  KernelResources* kernel = nullptr;
+  for (std::string line; std::getline(lines, line);) {
+    const auto number_before = [&](std::string_view words) {
+      const std::size_t end = line.find(words);
+      return static_cast<unsigned>(std::strtoul(&line[line.rfind(' ', end - 1) + 1], nullptr, 10));
+    };
+    if (line.find(" bytes spill stores") != std::string::npos) {
+      if (kernel != nullptr) kernel->spilled_bytes = number_before(" bytes spill stores");
+    } else if (!line.starts_with("ptxas info")) {
+      if (line.find("cannot be statically determined") == std::string::npos) compiled.diagnostics += line + '\n';
+    } else if (line.find("Compiling entry function '") != std::string::npos) {
+      const std::size_t start = line.find('\'') + 1;
+      kernel = &compiled.kernels[line.substr(start, line.find('\'', start) - start)];
+    } else if (kernel != nullptr && line.find(" registers") != std::string::npos) {
+      kernel->registers = number_before(" registers");
+      kernel = nullptr;
+    }
+  }
+  return compiled;
+}
+
+Compiled compile(const Recipe& recipe, Build build, const fs::path& executable) {
+  Command options{"--no-device-link"};
+  if (build == Build::native) {
+    options.emplace_back("-arch=native");
+  } else {
+    options.insert(options.end(), {"-g", build == Build::debug ? "-G" : "-lineinfo", "--no-compress", "-cudart",
+                                   "shared", "-gencode=arch=compute_80,code=[compute_80,sm_90]", "-Xptxas=-v"});
+    if (recipe.portable) options.emplace_back("-gencode=arch=compute_75,code=sm_75");
+  }
+  std::vector<fs::path> inputs = recipe.sources;
+  inputs.insert(inputs.end(), recipe.libraries.begin(), recipe.libraries.end());
+  const Captured run = run_nvcc(recipe, options, inputs, executable);
+  Compiled compiled = read_compiler_output(run.output);
+  compiled.succeeded = run.status == 0 && !run.timed_out;
+  if (run.timed_out) compiled.diagnostics += "nvcc was stopped after " + std::to_string(kCompileLimit.count()) + " s\n";
+  return compiled;
+}
+
+bool compile_debug_data(const Recipe& recipe, const fs::path& source, const fs::path& cubin) {
+  const Captured run = run_nvcc(recipe, {"-G", "-cubin", "-arch=sm_80"}, {source}, cubin);
+  return run.status == 0 && !run.timed_out;
+}
+
+}  // namespace warpbook::runtime

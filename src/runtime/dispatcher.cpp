@@ -1,0 +1,150 @@
+#include "runtime/dispatcher.hpp"
+
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "runtime/crashes.hpp"
+#include "simulator/device.hpp"
+
+namespace warpbook::runtime {
+namespace {
+
+using Reason = simulator::Stop::Reason;
+using Fault = simulator::LaunchResult::Fault;
+
+constexpr std::size_t kMaxSteps = 1000;
+
+bool is_one_of(Call call, std::initializer_list<Call> calls) { return std::ranges::find(calls, call) != calls.end(); }
+
+bool works_on_a_failed_device(Call call) {
+  return is_one_of(call, {Call::load_module, Call::find_kernel, Call::find_variable, Call::reset, Call::error_text,
+                          Call::unsupported, Call::signal, Call::begin_step});
+}
+
+bool flushes_kernel_output(const Request& request) {
+  if (request.call == Call::copy) return std::bit_cast<Copy>(request.arguments).asynchronous == 0;
+  return is_one_of(request.call, {Call::launch, Call::synchronize, Call::synchronize_stream, Call::synchronize_event,
+                                  Call::free, Call::reset});
+}
+
+cudaError_t error_code(u64 number) {
+  return number <= cudaErrorUnknown ? static_cast<cudaError_t>(number) : cudaErrorUnknown;
+}
+
+}  // namespace
+
+Dispatcher::Response Dispatcher::respond(const Request& request, std::string_view payload) {
+  Response response;
+  if (flushes_kernel_output(request)) response.printed.swap(printed_);
+  if (device_failed() && !works_on_a_failed_device(request.call)) {
+    response.status = sticky_;
+    return response;
+  }
+  try {
+    response.answer = perform(request, payload);
+  } catch (const Refusal& refusal) {
+    response.status = refusal.status;
+    const std::string_view function(request.function.data(), strnlen(request.function.data(), request.function.size()));
+    session_.report({.kind = refusal.kind,
+                     .message = fmt::format("{} fails with {}", refusal.subject.empty() ? function : refusal.subject,
+                                            cudaGetErrorName(refusal.status)),
+                     .example = refusal.reason,
+                     .hint = refusal.hint},
+                    request.stack);
+  }
+  return response;
+}
+
+void Dispatcher::launch(const Request& request, std::string_view parameters) {
+  streams_.check_stream(request.arguments[8]);
+  if (session_.record().launches.size() >= session_.options().launch_limit) {
+    must_stop_ = true;
+    return session_.report(
+        {.kind = FindingKind::runaway,
+         .message = "the host code does not stop launching kernels",
+         .example = "it was stopped after " + analysis::counted(session_.options().launch_limit, "launch"),
+         .hint = "one launch can have a thread for every element"},
+        request.stack);
+  }
+  const simulator::LaunchResult& result = kernels_.launch(request, parameters);
+  printed_ += result.printed;
+  if (result.fault != Fault::none)
+    sticky_ = result.fault == Fault::misaligned_address ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress;
+  if (!result.stop) return;
+  switch (result.stop->reason) {
+    case Reason::assertion: sticky_ = cudaErrorAssert; break;
+    case Reason::trap:
+    case Reason::bad_free: sticky_ = cudaErrorLaunchFailure; break;
+    case Reason::stack_overflow: sticky_ = cudaErrorIllegalAddress; break;
+    case Reason::bad_call: sticky_ = cudaErrorInvalidPc; break;
+    default: must_stop_ = true;
+  }
+}
+
+Answer Dispatcher::perform(const Request& request, std::string_view payload) {
+  const Arguments& a = request.arguments;
+  const auto copy = std::bit_cast<Copy>(a);
+  switch (request.call) {
+    case Call::load_module: return kernels_.load_module(payload);
+    case Call::find_kernel: return kernels_.find_kernel(a[0], payload);
+    case Call::find_variable: return kernels_.find_variable(a[0], payload);
+    case Call::launch: launch(request, payload); return {};
+    case Call::kernel_attributes: return kernels_.attributes(a[0]);
+    case Call::set_shared_limit: kernels_.set_shared_limit(a[0], a[1]); return {};
+    case Call::occupancy: return kernels_.occupancy(a[0], a[1], a[2]);
+
+    case Call::allocate: return memory_.allocate(request);
+    case Call::free: return memory_.free(request);
+    case Call::copy: streams_.check_stream(copy.stream); return memory_.copy(copy);
+    case Call::upload: memory_.upload(copy, payload); return {};
+    case Call::download: return memory_.download(copy, request.stack);
+    case Call::fill:
+      streams_.check_stream(a[5]);
+      memory_.fill(request);
+      return {};
+    case Call::describe_pointer: return memory_.describe_pointer(a[0]);
+    case Call::memory_in_use:
+      return {.results = {simulator::device::kMemoryBytes - session_.memory().bytes_in_use(),
+                          simulator::device::kMemoryBytes}};
+
+    case Call::synchronize: return {};
+    case Call::reset:
+      memory_.free_all(request);
+      sticky_ = cudaSuccess;
+      return {};
+    case Call::create_stream: return streams_.create_stream();
+    case Call::destroy_stream: streams_.destroy_stream(a[0]); return {};
+    case Call::synchronize_stream: streams_.check_stream(a[0]); return {};
+    case Call::wait_for_event:
+      streams_.check_stream(a[0]);
+      streams_.check_event(a[1]);
+      return {};
+    case Call::create_event: return streams_.create_event(a[0]);
+    case Call::destroy_event: streams_.destroy_event(a[0]); return {};
+    case Call::record_event: streams_.record_event(a[0], a[1]); return {};
+    case Call::synchronize_event: streams_.check_event(a[0]); return {};
+    case Call::elapsed_time: return streams_.elapsed_time(a[0], a[1]);
+
+    case Call::error_text:
+      return {.payload = a[1] != 0 ? cudaGetErrorName(error_code(a[0])) : cudaGetErrorString(error_code(a[0]))};
+    case Call::refused: throw Refusal{error_code(a[0]), std::string(payload)};
+    case Call::unsupported: throw simulator::Unsupported(std::string(payload));
+    case Call::signal:
+      // A program that aborts because a CUDA call failed has had that explained already.
+      if (a[0] != SIGABRT || !analysis::has_error(session_.record().findings)) {
+        session_.report(explain_signal(session_, static_cast<int>(a[0] % NSIG), a[1]), request.stack);
+      }
+      must_stop_ = true;
+      return {};
+    case Call::begin_step:
+      if (session_.record().steps.size() == kMaxSteps) throw ProtocolError("too many steps");
+      session_.record().steps.emplace_back(payload);
+      return {};
+  }
+  throw ProtocolError("an unknown request");
+}
+
+}  // namespace warpbook::runtime

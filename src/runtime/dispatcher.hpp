@@ -1,0 +1,42 @@
+#pragma once
+
+#include "runtime/kernel_calls.hpp"
+#include "runtime/memory_calls.hpp"
+#include "runtime/stream_calls.hpp"
+
+namespace warpbook::runtime {
+
+/// Answers requests as CUDA would: with error codes, some of which stick, and with kernel output at the
+/// points where a GPU flushes it.
+class Dispatcher {
+ public:
+  struct Response {
+    cudaError_t status = cudaSuccess;
+    std::string printed{};
+    Answer answer{};
+  };
+
+  explicit Dispatcher(Session& session) : session_(session), memory_(session), kernels_(session), streams_(session) {}
+
+  /// Throws ProtocolError, ptx::Error or simulator::Unsupported if the run cannot go on.
+  Response respond(const Request& request, std::string_view payload);
+
+  /// A finding has been made after which a program on a GPU would hang or be dead.
+  [[nodiscard]] bool must_stop() const { return must_stop_; }
+  [[nodiscard]] bool has_unseen_output() const { return !printed_.empty(); }
+  [[nodiscard]] bool device_failed() const { return sticky_ != cudaSuccess; }
+
+ private:
+  Answer perform(const Request& request, std::string_view payload);
+  void launch(const Request& request, std::string_view parameters);
+
+  Session& session_;
+  MemoryCalls memory_;
+  KernelCalls kernels_;
+  StreamCalls streams_;
+  cudaError_t sticky_ = cudaSuccess;
+  bool must_stop_ = false;
+  std::string printed_;
+};
+
+}  // namespace warpbook::runtime

@@ -1,0 +1,38 @@
+#include "runtime/installation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+namespace warpbook::runtime {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kNvccVariable = "WARPBOOK_NVCC";
+
+fs::path support_folder() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "warpbook";
+}
+
+fs::path nvcc_path() {
+  const char* chosen = std::getenv(kNvccVariable);
+  return chosen != nullptr ? chosen : WARPBOOK_BUILT_WITH_NVCC;
+}
+
+std::optional<fs::path> host_compiler_path() {
+  if (std::getenv(kNvccVariable) != nullptr) return std::nullopt;
+  return WARPBOOK_BUILT_WITH_CXX;
+}
+
+bool is_library_source(const std::string& path) {
+  // By shape as well as by place: a lab's executable may have been built with another toolkit than ours.
+  constexpr std::array kMarks{
+      "/targets/x86_64-linux/", "/targets/sbsa-linux/", "/include/c++/", "/sysroot/usr/", "/lib/gcc/", "/tmpxft_"};
+  static const std::array kFolders{std::string("/usr/include/"), std::string("/usr/local/cuda"),
+                                   (nvcc_path().parent_path().parent_path() / "include/").string()};
+  const std::string normal = fs::path(path).lexically_normal();
+  return std::ranges::any_of(kMarks, [&](const char* mark) { return normal.find(mark) != std::string::npos; }) ||
+         std::ranges::any_of(kFolders, [&](const std::string& folder) { return normal.starts_with(folder); });
+}
+
+}  // namespace warpbook::runtime

@@ -1,0 +1,201 @@
+#include "runtime/kernel_calls.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/fat_binary.hpp"
+#include "runtime/memory_calls.hpp"
+#include "simulator/device.hpp"
+
+namespace warpbook::runtime {
+namespace {
+
+namespace device = simulator::device;
+using analysis::counted;
+using analysis::with_commas;
+using simulator::Dim3;
+
+/// For a kernel that ptxas has not seen.
+constexpr unsigned kTypicalRegisters = 32;
+
+std::string shape(Dim3 size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
+
+bool fits(Dim3 size, Dim3 limit) { return size.x <= limit.x && size.y <= limit.y && size.z <= limit.z; }
+
+template <class T>
+void append_bytes(std::string& payload, const T& value) {
+  payload.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+}  // namespace
+
+u64 KernelCalls::Entry::max_threads() const {
+  const u64 bound = kernel->source->max_threads;
+  return std::min<u64>(device::max_threads_for_registers(registers), bound != 0 ? bound : UINT64_MAX);
+}
+
+simulator::Program& KernelCalls::module_at(u64 handle) {
+  if (handle - 1 >= modules_.size()) throw ProtocolError("an unknown module");
+  return modules_[handle - 1];
+}
+
+KernelCalls::Entry& KernelCalls::kernel_at(u64 handle) {
+  if (handle - 1 >= kernels_.size()) throw Refusal{cudaErrorInvalidDeviceFunction, "that is not a __global__ function"};
+  return kernels_[handle - 1];
+}
+
+Answer KernelCalls::load_module(std::string_view fat_binary) {
+  modules_.emplace_back(ptx::read_module(ptx_in(fat_binary)), session_.memory(), session_.options().is_library);
+  return {.results = {modules_.size()}};
+}
+
+Answer KernelCalls::find_kernel(u64 module, std::string_view name) {
+  simulator::Program& program = module_at(module);
+  const simulator::Kernel* kernel = program.kernel(name);
+  if (kernel == nullptr)
+    throw Refusal{cudaErrorInvalidDeviceFunction, "the program has no device code for that kernel"};
+  const auto& resources = session_.options().resources;
+  const auto known = resources.find(kernel->source->name);
+  if (known != resources.end() && known->second.spilled_bytes > 0 && !kernel->debug) {
+    session_.note(fmt::format("{} spills {} of registers to local memory on an H100; the counts leave that traffic out",
+                              analysis::short_name(kernel->source->name),
+                              counted(known->second.spilled_bytes, "byte")));
+  }
+  kernels_.push_back(
+      {&program, kernel, known != resources.end() ? known->second.registers : kTypicalRegisters,
+       device::kSharedBytesPerBlock - std::min(kernel->static_shared_bytes(), device::kSharedBytesPerBlock)});
+  Answer answer{.results = {kernels_.size()}};
+  for (const ptx::FrameVariable& parameter : std::span(kernel->source->frame).first(kernel->source->parameter_count)) {
+    append_bytes(answer.payload, std::array{parameter.offset, parameter.size});
+  }
+  return answer;
+}
+
+Answer KernelCalls::find_variable(u64 module, std::string_view name) {
+  const simulator::Program& program = module_at(module);
+  Region* region = program.variable(name);
+  if (region == nullptr) throw Refusal{cudaErrorInvalidSymbol, "the program has no such device variable"};
+  Answer answer{.results = {region->base, region->size}};
+  if (std::ranges::find(program.module().variables, name, &ptx::Variable::name)->managed &&
+      region->origin == Region::Origin::variable) {
+    answer.mapping = MemoryCalls::share(*region);
+    region->origin = Region::Origin::managed;
+  }
+  return answer;
+}
+
+Answer KernelCalls::attributes(u64 kernel) {
+  const Entry& entry = kernel_at(kernel);
+  cudaFuncAttributes attributes{};
+  attributes.sharedSizeBytes = entry.kernel->static_shared_bytes();
+  attributes.localSizeBytes = entry.kernel->source->frame_bytes;
+  attributes.maxThreadsPerBlock = static_cast<int>(entry.max_threads());
+  attributes.numRegs = static_cast<int>(entry.registers);
+  attributes.ptxVersion = attributes.binaryVersion = device::kComputeMajor * 10 + device::kComputeMinor;
+  attributes.maxDynamicSharedSizeBytes = static_cast<int>(entry.shared_limit);
+  attributes.preferredShmemCarveout = -1;
+  Answer answer;
+  append_bytes(answer.payload, attributes);
+  return answer;
+}
+
+void KernelCalls::set_shared_limit(u64 kernel, u64 bytes) {
+  Entry& entry = kernel_at(kernel);
+  if (bytes > device::kSharedBytesPerBlockOptIn - entry.kernel->static_shared_bytes()) {
+    throw Refusal{cudaErrorInvalidValue, fmt::format("a block can have at most {} of shared memory",
+                                                     counted(device::kSharedBytesPerBlockOptIn, "byte"))};
+  }
+  entry.shared_limit = bytes;
+}
+
+Answer KernelCalls::occupancy(u64 kernel, u64 threads, u64 shared_bytes) {
+  const Entry& entry = kernel_at(kernel);
+  if (threads > entry.max_threads() || shared_bytes > entry.shared_limit) return {};
+  return {.results = {device::resident_blocks(static_cast<unsigned>(threads), entry.registers,
+                                              entry.kernel->static_shared_bytes() + shared_bytes)}};
+}
+
+void KernelCalls::check_shape(const Entry& entry, const simulator::Launch& launch, u64 shared_bytes, bool cooperative) {
+  const auto refuse = [&](std::string reason, std::string hint, cudaError_t status = cudaErrorInvalidValue) {
+    return Refusal{status, std::move(reason), std::move(hint), FindingKind::bad_launch,
+                   "the launch of " + analysis::short_name(entry.kernel->source->name)};
+  };
+  const Dim3 block = launch.block;
+  const u64 threads = block.volume();
+  if (!fits(block, device::kMaxBlock) || threads > device::kMaxThreadsPerBlock) {
+    throw refuse(fmt::format("its block is {}, or {}, and a block may have 1,024, at most 64 deep", shape(block),
+                             counted(threads, "thread")),
+                 "use smaller blocks and more of them. The order is <<<grid, block>>>");
+  }
+  if (!fits(launch.grid, device::kMaxGrid)) {
+    throw refuse(fmt::format("its grid is {}, and the limits are {}", shape(launch.grid), shape(device::kMaxGrid)),
+                 "put the long side of the grid along x");
+  }
+  if (threads == 0 || launch.grid.volume() == 0) {
+    throw refuse(fmt::format("it has no threads: the grid is {} and the block is {}", shape(launch.grid), shape(block)),
+                 "integer division rounds down: n threads need (n + block - 1) / block blocks");
+  }
+  if (const u64 bound = entry.kernel->source->max_threads; bound != 0 && threads > bound) {
+    throw refuse(fmt::format("its block has {}, and the kernel's __launch_bounds__ allow {}",
+                             counted(threads, "thread"), with_commas(bound)),
+                 "");
+  }
+  if (shared_bytes > entry.shared_limit) {
+    throw refuse(
+        fmt::format("it asks for {} of dynamic shared memory, and may have {}", counted(shared_bytes, "byte"),
+                    with_commas(entry.shared_limit)),
+        "beyond 48 KiB in all, first raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute");
+  }
+  if (threads > entry.max_threads()) {
+    throw refuse(fmt::format("{} of {} each do not fit on a multiprocessor", counted(threads, "thread"),
+                             counted(entry.registers, "register")),
+                 fmt::format("use at most {} a block, or __launch_bounds__", counted(entry.max_threads(), "thread")),
+                 cudaErrorLaunchOutOfResources);
+  }
+  const u64 resident =
+      u64{device::kMultiprocessors} * device::resident_blocks(static_cast<unsigned>(threads), entry.registers,
+                                                              entry.kernel->static_shared_bytes() + shared_bytes);
+  if (cooperative && launch.grid.volume() > resident) {
+    throw refuse(fmt::format("it has {}, and only {} can be resident together", counted(launch.grid.volume(), "block"),
+                             with_commas(resident)),
+                 "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor",
+                 cudaErrorCooperativeLaunchTooLarge);
+  }
+}
+
+const simulator::LaunchResult& KernelCalls::launch(const Request& request, std::string_view parameters) {
+  const Arguments& a = request.arguments;
+  const Entry& entry = kernel_at(a[0]);
+  const SessionOptions& options = session_.options();
+  const auto dimensions = [&](std::size_t first) {
+    return Dim3{static_cast<u32>(a[first]), static_cast<u32>(a[first + 1]), static_cast<u32>(a[first + 2])};
+  };
+  const auto bytes = std::as_bytes(std::span(parameters));
+  const u64 instructions_left =
+      options.total_instruction_limit - std::min(instructions_, options.total_instruction_limit);
+  simulator::Launch launch{.kernel = entry.kernel,
+                           .grid = dimensions(1),
+                           .block = dimensions(4),
+                           .dynamic_shared_bytes = static_cast<u32>(a[7]),
+                           .parameters = {bytes.begin(), bytes.end()},
+                           .block_instruction_limit = std::min(options.block_instruction_limit, instructions_left),
+                           .grid_instruction_limit = instructions_left};
+  check_shape(entry, launch, a[7], a[9] != 0);
+  if (options.on_progress) {
+    launch.on_progress = [&, name = analysis::short_name(entry.kernel->source->name)](double done) {
+      options.on_progress(name, done);
+    };
+  }
+
+  Record& record = session_.record();
+  analysis::LaunchReport report = session_.analyzer().run(std::move(launch), *entry.program);
+  instructions_ += report.result.instructions;
+  for (Finding& finding : report.findings) {
+    if (finding.where.line == 0) finding.where = session_.locate(request.stack);  // A library's kernel.
+    analysis::fold_into(record.findings, std::move(finding));
+  }
+  report.findings.clear();
+  record.launches.push_back({std::move(report), record.steps.empty() ? "" : record.steps.back()});
+  return record.launches.back().report.result;
+}
+
+}  // namespace warpbook::runtime

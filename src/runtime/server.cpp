@@ -1,0 +1,178 @@
+#include "runtime/server.hpp"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <csignal>
+#include <reproc++/reproc.hpp>
+
+#include "runtime/crashes.hpp"
+#include "runtime/dispatcher.hpp"
+#include "runtime/scratch_folder.hpp"
+#include "simulator/device.hpp"
+
+namespace warpbook::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* kStandIn = "libwarpbook_cudart.so";
+constexpr rlim_t kMaxLogBytes = rlim_t{64} << 20;
+constexpr int kSignalled = 128;
+/// How long a program that has been told to stop gets to say where it is.
+constexpr auto kGrace = 2s;
+
+[[noreturn]] void fail(const std::string& what) { throw std::system_error(errno, std::generic_category(), what); }
+
+Descriptor listen_at(const fs::path& path) {
+  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+  if (path.native().size() >= sizeof address.sun_path)
+    throw std::runtime_error("TMPDIR is too long a path for a socket; set a shorter one");
+  path.native().copy(address.sun_path, sizeof address.sun_path);
+  Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+      listen(listener.get(), 1) != 0) {
+    fail("cannot listen at " + path.string());
+  }
+  return listener;
+}
+
+class Server {
+ public:
+  Server(Session& session, const ServeOptions& options) : session_(session), options_(options), dispatcher_(session) {}
+
+  Ending run() {
+    const ScratchFolder folder;
+    const Descriptor listener = listen_at(folder / "socket");
+    start(folder / "socket");
+    Ending ending;
+    try {
+      if (wait_for(listener)) converse(Descriptor(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC)));
+      if (!dispatcher_.must_stop()) wait_for(Descriptor());
+    } catch (const simulator::Unsupported& missing) {
+      ending.undecided = std::string("the simulator does not support ") + missing.what();
+    } catch (const ptx::Error& error) {
+      ending.undecided = std::string("the simulator cannot read the program's PTX: ") + error.what();
+    } catch (const ProtocolError& error) {
+      session_.report({.kind = FindingKind::crash,
+                       .message = "the program has damaged its connection to the simulator",
+                       .example = std::string("it sent ") + error.what()},
+                      {});
+      ending.stopped = true;
+    }
+    finish(ending);
+    return ending;
+  }
+
+ private:
+  void start(const fs::path& socket_path) {
+    Environment environment = current_environment();
+    environment[kSocketVariable] = socket_path;
+    // By name, because LD_PRELOAD cannot hold a path with a space.
+    environment["LD_PRELOAD"] = kStandIn;
+    std::string& search_path = environment["LD_LIBRARY_PATH"];
+    search_path = support_folder().string() + (search_path.empty() ? "" : ":" + search_path);
+
+    reproc::options options;
+    options.env.behavior = reproc::env::empty;
+    options.env.extra = environment;
+    options.stop = {{reproc::stop::kill, reproc::infinite}, {}, {}};
+    options.redirect.parent = !options_.log;
+    if (options_.log) {
+      options.redirect.in.type = reproc::redirect::discard;
+      options.redirect.out.path = options_.log->c_str();
+      options.redirect.err.type = reproc::redirect::stdout_;
+    }
+    Command command{fs::absolute(session_.options().executable)};
+    command.insert(command.end(), options_.arguments.begin(), options_.arguments.end());
+    if (const std::error_code error = process_.start(command, options))
+      throw std::system_error(error, "cannot start " + command[0]);
+    const rlimit log_limit{kMaxLogBytes, kMaxLogBytes};
+    if (options_.log) prlimit(process_.pid().first, RLIMIT_FSIZE, &log_limit, nullptr);
+  }
+
+  /// False if the program ends, or runs out of time, before the descriptor can be read.
+  bool wait_for(const Descriptor& descriptor) {
+    constexpr auto kTick = 20ms;
+    for (;;) {
+      if (options_.host_time_limit && host_time_ > *options_.host_time_limit) {
+        if (!std::exchange(out_of_time_, true) || host_time_ > told_at_ + 5 * kTick) {
+          kill(process_.pid().first, SIGXCPU);  // Again and again, because the library ignores it during a call.
+          told_at_ = host_time_;
+        }
+        if (host_time_ > *options_.host_time_limit + kGrace) return false;
+      }
+      const auto start = Clock::now();
+      pollfd wanted{descriptor.get(), POLLIN, 0};
+      const bool readable = descriptor.valid() && poll(&wanted, 1, kTick.count()) > 0;
+      const bool ended = !readable && !process_.wait(descriptor.valid() ? 0ms : kTick).second;
+      host_time_ += Clock::now() - start;
+      if (readable || ended) return readable;
+    }
+  }
+
+  void converse(const Descriptor& connection) {
+    if (!connection.valid()) fail("cannot accept the program's connection");
+    connected_ = true;
+    if (options_.host_time_limit) {
+      const timeval limit{std::chrono::ceil<std::chrono::seconds>(*options_.host_time_limit).count(), 0};
+      for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+        setsockopt(connection.get(), SOL_SOCKET, option, &limit, sizeof limit);
+    }
+    Request request;
+    while (wait_for(connection) && receive_all(connection.get(), writable_bytes_of(request))) {
+      if (request.payload_bytes > simulator::device::kMaxAllocationBytes) throw ProtocolError("an oversized request");
+      const simulator::ZeroedArray<char> payload(request.payload_bytes);
+      if (!receive_all(connection.get(), std::as_writable_bytes(std::span(payload.data(), request.payload_bytes))))
+        return;
+      const auto [status, printed, answer] = dispatcher_.respond(request, {payload.data(), request.payload_bytes});
+      if (dispatcher_.must_stop()) return;
+      const Reply reply{status, answer.results, printed.size(), answer.payload.size()};
+      const auto send_text = [&](const std::string& text) {
+        return send_all(connection.get(), std::as_bytes(std::span(text)));
+      };
+      if (!send_all(connection.get(), bytes_of(reply), answer.mapping.get()) || !send_text(printed) ||
+          !send_text(answer.payload))
+        return;
+    }
+  }
+
+  void finish(Ending& ending) {
+    // The connection is closed by now, on which the library flushes the program's output and exits.
+    ending.status = process_.stop({{reproc::stop::wait, 500ms}, {reproc::stop::kill, reproc::infinite}, {}}).first;
+    ending.stopped |= dispatcher_.must_stop();
+    if (ending.stopped || !ending.undecided.empty()) return;
+    if (out_of_time_ || (ending.status > kSignalled && ending.status < kSignalled + NSIG)) {
+      session_.report(explain_signal(session_, out_of_time_ ? SIGXCPU : ending.status - kSignalled, 0), {});
+      ending.stopped = true;
+    } else if (!connected_) {
+      ending.undecided = "the program did not load " + (support_folder() / kStandIn).string();
+    } else if (!dispatcher_.device_failed() && ending.status == 0) {
+      session_.report_leaks();
+    }
+    if (dispatcher_.has_unseen_output()) {
+      session_.note(
+          "a kernel called printf, but the program ended without waiting for it, so its output is lost: call "
+          "cudaDeviceSynchronize");
+    }
+  }
+
+  Session& session_;
+  const ServeOptions& options_;
+  Dispatcher dispatcher_;
+  reproc::process process_;
+  Clock::duration host_time_{};
+  Clock::duration told_at_{};
+  bool out_of_time_ = false;
+  bool connected_ = false;
+};
+
+}  // namespace
+
+Ending serve(Session& session, const ServeOptions& options) { return Server(session, options).run(); }
+
+}  // namespace warpbook::runtime

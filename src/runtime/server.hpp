@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "runtime/process.hpp"
+#include "runtime/session.hpp"
+
+namespace warpbook::runtime {
+
+struct ServeOptions {
+  Command arguments{};
+  /// Gets standard output and error. Without it the program has ours, and our standard input.
+  std::optional<std::filesystem::path> log{};
+  /// For all that the program does outside CUDA calls.
+  std::optional<std::chrono::milliseconds> host_time_limit{};
+};
+
+struct Ending {
+  int status = 0;         ///< The program's exit status, if it got that far.
+  bool stopped = false;   ///< It was ended by a fault; the findings tell which.
+  std::string undecided;  ///< If not empty, why warpbook could not go on. This is not the program's fault.
+};
+
+/// Runs the session's executable with the stand-in library in place of CUDA's, and serves its calls to the end.
+Ending serve(Session& session, const ServeOptions& options);
+
+}  // namespace warpbook::runtime

@@ -1,0 +1,148 @@
+#include "runtime/standin/connection.hpp"
+
+#include <execinfo.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+namespace warpbook::runtime::standin {
+namespace {
+
+constexpr int kCouldNotTell = 3;
+
+// All of these are trivial, so that they outlast the program's own destructors, which may call CUDA.
+int server = -1;
+std::mutex conversation;
+thread_local bool in_call = false;
+std::uintptr_t executable_start = 0;
+std::uintptr_t executable_size = 0;
+
+[[noreturn]] void leave(const char* message = nullptr) {
+  if (message != nullptr) std::perror(message);
+  std::fflush(stdout);
+  _exit(kCouldNotTell);
+}
+
+void on_signal(int signal, siginfo_t* info, void* /*context*/) {
+  if (in_call && signal == SIGXCPU) return;  // The server will send it again.
+  if (!in_call) {
+    const Request request{
+        .call = Call::signal, .arguments = {number(signal), number(info->si_addr)}, .stack = current_stack()};
+    const std::scoped_lock lock(conversation);
+    send_all(server, bytes_of(request));
+    std::fflush(stdout);  // Not safe in a handler, but the program is lost, and its last words help.
+  }
+  _exit(128 + signal);
+}
+
+void catch_signals() {
+  alignas(16) static std::array<char, std::size_t{256} * 1024>
+      spare_stack;  // For when the program has run out of its own.
+  const stack_t spare{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
+  sigaltstack(&spare, nullptr);
+  struct sigaction action{};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU, SIGXFSZ})
+    sigaction(signal, &action, nullptr);
+}
+
+int find_executable(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
+  executable_start = image->dlpi_addr;
+  for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
+    executable_size = std::max<std::uintptr_t>(executable_size, segment.p_vaddr + segment.p_memsz);
+  }
+  return 1;  // The first image is the executable.
+}
+
+[[gnu::constructor]] void connect_to_server() {
+  const char* path = std::getenv(kSocketVariable);
+  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+  if (path != nullptr) std::string_view(path).copy(address.sun_path, sizeof address.sun_path - 1);
+  server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (connect(server, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+    leave("warpbook: cannot reach the simulator");
+  // Programs that this one starts are not ours to serve.
+  unsetenv("LD_PRELOAD");
+  unsetenv(kSocketVariable);
+  dl_iterate_phdr(find_executable, nullptr);
+  current_stack();  // The first unwinding loads a library, which a signal handler must not.
+  catch_signals();
+}
+
+}  // namespace
+
+Stack current_stack() {
+  std::array<void*, 128> frames{};
+  const auto depth = static_cast<std::size_t>(backtrace(frames.data(), frames.size()));
+  Stack stack{};
+  std::size_t used = 0;
+  for (const void* frame : std::span(frames).first(depth)) {
+    // A return address is just past its call, and may belong to the next line.
+    const std::uintptr_t offset = number(frame) - executable_start - 1;
+    if (offset < executable_size && used < stack.size()) stack[used++] = static_cast<std::uint32_t>(offset);
+  }
+  return stack;
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+Response ask(Call call, const Arguments& arguments, std::string_view payload, Caller caller) {
+  in_call = true;
+  Request request{.call = call,
+                  .arguments = arguments,
+                  .stack = caller.stack != nullptr ? *caller.stack : current_stack(),
+                  .payload_bytes = payload.size()};
+  std::string_view(caller.function).copy(request.function.data(), request.function.size());
+  Reply reply;
+  Response response;
+  std::string printed;
+  const auto receive_text = [](std::string& text, std::uint64_t size) {
+    text.resize(size);
+    return receive_all(server, std::as_writable_bytes(std::span(text)));
+  };
+  {
+    const std::scoped_lock lock(conversation);
+    const bool answered = send_all(server, bytes_of(request)) && send_all(server, std::as_bytes(std::span(payload))) &&
+                          receive_all(server, writable_bytes_of(reply), &response.mapping) &&
+                          receive_text(printed, reply.printed_bytes) &&
+                          receive_text(response.payload, reply.payload_bytes);
+    if (!answered) leave();  // The server has ended the run, and says why.
+  }
+  in_call = false;
+  std::fwrite(printed.data(), 1, printed.size(), stdout);
+  response.status = static_cast<cudaError_t>(reply.status);
+  response.results = reply.results;
+  if (response.status != cudaSuccess) last_error() = response.status;
+  return response;
+}
+
+cudaError_t refuse(cudaError_t status, std::string_view reason, Caller caller) {
+  return ask(Call::refused, {status}, reason, caller).status;
+}
+
+void unsupported(std::string_view what) {
+  ask(Call::unsupported, {}, what);
+  leave();
+}
+
+void map_shared(const Response& response, std::size_t size) {
+  if (!response.mapping.valid()) return;
+  void* address = std::bit_cast<void*>(response.results[0]);
+  if (mmap(address, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, response.mapping.get(), 0) != address) {
+    unsupported("this much managed or pinned memory");
+  }
+}
+
+}  // namespace warpbook::runtime::standin

@@ -1,0 +1,190 @@
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "runtime/standin/registry.hpp"
+
+using namespace warpbook::runtime;
+using namespace warpbook::runtime::standin;
+
+namespace {
+
+constexpr std::size_t kPitchAlignment = 512;
+
+cudaError_t allocate(Memory kind, void** pointer, std::size_t size, Caller caller = {}) {
+  if (pointer == nullptr) {
+    return refuse(cudaErrorInvalidValue,
+                  "its first argument is null: it wants the address of your pointer, as in &pointer", caller);
+  }
+  const Response response = ask(Call::allocate, {static_cast<std::uint64_t>(kind), size}, {}, caller);
+  map_shared(response, size);
+  return response.into(pointer);
+}
+
+cudaError_t release(Memory kind, void* pointer, Caller caller = {}) {
+  const Response response = ask(Call::free, {static_cast<std::uint64_t>(kind), number(pointer)}, {}, caller);
+  if (response.results[0] != 0) munmap(pointer, response.results[0]);
+  return response.status;
+}
+
+/// Host memory is touched only outside `ask`, so that a bad pointer is a crash at the program's line.
+cudaError_t copy(const Copy& rows, Caller caller = {}) {
+  const auto arguments = std::bit_cast<Arguments>(rows);
+  const Response checked = ask(Call::copy, arguments, {}, caller);
+  const auto step = static_cast<CopyStep>(checked.results[0]);
+  if (checked.status != cudaSuccess || step == CopyStep::done) return checked.status;
+
+  std::string packed;
+  if (step == CopyStep::download) {
+    packed = ask(Call::download, arguments, {}, caller).payload;
+  } else {
+    packed.reserve(rows.width * rows.rows);
+    for (std::uint64_t row = 0; row < rows.rows; ++row)
+      packed.append(std::bit_cast<const char*>(rows.from + row * rows.from_pitch), rows.width);
+  }
+  if (step == CopyStep::upload) return ask(Call::upload, arguments, packed, caller).status;
+  for (std::uint64_t row = 0; row * rows.width < packed.size(); ++row) {
+    packed.copy(std::bit_cast<char*>(rows.to + row * rows.to_pitch), rows.width, row * rows.width);
+  }
+  return cudaSuccess;
+}
+
+Copy linear(std::uint64_t to, std::uint64_t from, std::size_t size, cudaMemcpyKind kind) {
+  return {.to = to, .from = from, .width = size, .kind = kind};
+}
+
+Copy in_stream(Copy rows, cudaStream_t stream) {
+  rows.stream = number(stream);
+  rows.asynchronous = 1;
+  return rows;
+}
+
+/// `end` is the side of the copy that is an offset into the symbol.
+cudaError_t copy_symbol(const void* symbol, Copy rows, std::uint64_t Copy::* end, Caller caller = {}) {
+  const auto variable = variable_info(symbol, caller);
+  if (!variable) return last_error();
+  rows.*end += variable->address;
+  return copy(rows, caller);
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMalloc(void** pointer, std::size_t size) { return allocate(Memory::device, pointer, size); }
+cudaError_t cudaMallocAsync(void** pointer, std::size_t size, cudaStream_t /*stream*/) {
+  return allocate(Memory::device, pointer, size);
+}
+cudaError_t cudaMallocManaged(void** pointer, std::size_t size, unsigned /*flags*/) {
+  return allocate(Memory::managed, pointer, size);
+}
+cudaError_t cudaMallocHost(void** pointer, std::size_t size) { return allocate(Memory::pinned, pointer, size); }
+cudaError_t cudaHostAlloc(void** pointer, std::size_t size, unsigned /*flags*/) {
+  return allocate(Memory::pinned, pointer, size);
+}
+
+cudaError_t cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
+  *pitch = (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+  return allocate(Memory::device, pointer, *pitch * height);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  pointer->xsize = extent.width;
+  pointer->ysize = extent.height;
+  return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, extent.height * extent.depth);
+}
+
+cudaError_t cudaFree(void* pointer) { return release(Memory::device, pointer); }
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return release(Memory::device, pointer); }
+cudaError_t cudaFreeHost(void* pointer) { return release(Memory::pinned, pointer); }
+
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {
+  return copy(linear(number(to), number(from), size, kind));
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(in_stream(linear(number(to), number(from), size, kind), stream));
+}
+
+cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch, std::size_t width,
+                         std::size_t height, cudaMemcpyKind kind) {
+  return copy({number(to), to_pitch, number(from), from_pitch, width, height, kind});
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                              std::size_t width, std::size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(in_stream({number(to), to_pitch, number(from), from_pitch, width, height, kind}, stream));
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t size, std::size_t offset,
+                               cudaMemcpyKind kind) {
+  return copy_symbol(symbol, linear(offset, number(from), size, kind), &Copy::to);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t size, std::size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(symbol, in_stream(linear(offset, number(from), size, kind), stream), &Copy::to);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t size, std::size_t offset,
+                                 cudaMemcpyKind kind) {
+  return copy_symbol(symbol, linear(number(to), offset, size, kind), &Copy::from);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t size, std::size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(symbol, in_stream(linear(number(to), offset, size, kind), stream), &Copy::from);
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  const auto variable = variable_info(symbol, {});
+  if (variable) *pointer = std::bit_cast<void*>(variable->address);
+  return variable ? cudaSuccess : last_error();
+}
+
+cudaError_t cudaGetSymbolSize(std::size_t* size, const void* symbol) {
+  const auto variable = variable_info(symbol, {});
+  if (variable) *size = variable->size;
+  return variable ? cudaSuccess : last_error();
+}
+
+cudaError_t cudaMemset(void* pointer, int value, std::size_t size) {
+  return ask(Call::fill, {number(pointer), 0, size, 1, number(value)}).status;
+}
+
+cudaError_t cudaMemsetAsync(void* pointer, int value, std::size_t size, cudaStream_t stream) {
+  return ask(Call::fill, {number(pointer), 0, size, 1, number(value), number(stream)}).status;
+}
+
+cudaError_t cudaMemset2D(void* pointer, std::size_t pitch, int value, std::size_t width, std::size_t height) {
+  return ask(Call::fill, {number(pointer), pitch, width, height, number(value)}).status;
+}
+
+cudaError_t cudaMemset2DAsync(void* pointer, std::size_t pitch, int value, std::size_t width, std::size_t height,
+                              cudaStream_t stream) {
+  return ask(Call::fill, {number(pointer), pitch, width, height, number(value), number(stream)}).status;
+}
+
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  const Response response = ask(Call::memory_in_use);
+  *total = response.results[1];
+  return response.into(free);
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  *attributes = {};
+  const cudaError_t status = ask(Call::describe_pointer, {number(pointer)}).into(&attributes->type);
+  if (attributes->type != cudaMemoryTypeUnregistered) attributes->devicePointer = const_cast<void*>(pointer);
+  if (attributes->type != cudaMemoryTypeDevice) attributes->hostPointer = const_cast<void*>(pointer);
+  return status;
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
+  if (ask(Call::describe_pointer, {number(host)}).results[0] != cudaMemoryTypeHost) {
+    return refuse(cudaErrorInvalidValue, "the memory is not pinned: allocate it with cudaHostAlloc");
+  }
+  *device = host;
+  return cudaSuccess;
+}
+
+}  // extern "C"

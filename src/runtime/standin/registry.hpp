@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/standin/connection.hpp"
+
+namespace warpbook::runtime::standin {
+
+struct KernelInfo {
+  struct Parameter {
+    std::uint32_t offset;
+    std::uint32_t size;
+  };
+
+  std::uint64_t handle = 0;  ///< 0 if the pointer was no kernel's; the server refuses that.
+  std::vector<Parameter> parameters;
+
+  /// Lays out the arguments of a launch as the kernel reads them.
+  [[nodiscard]] std::string pack(void* const* arguments) const;
+};
+
+struct VariableInfo {
+  std::uint64_t address;
+  std::uint64_t size;
+};
+
+/// By the address of the host-side stub or shadow that nvcc registered.
+const KernelInfo& kernel_info(const void* function, Caller caller);
+std::optional<VariableInfo> variable_info(const void* symbol, Caller caller);
+
+}  // namespace warpbook::runtime::standin
