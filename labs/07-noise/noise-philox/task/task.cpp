@@ -1,0 +1,58 @@
+#include "../../noise_task.hpp"
+
+namespace warpbook::harness {
+namespace {
+
+/// A frame, the next one, and the first again from a small grid.
+constexpr std::size_t kImages = 3;
+
+uchar4 reference_pixel(unsigned long long seed, std::size_t index, unsigned long long frame) {
+  curandStatePhilox4_32_10_t state;
+  curand_init(seed, index, 4 * frame, &state);
+  const uint4 bits = curand4(&state);
+  const auto top_byte = [](unsigned word) { return static_cast<unsigned char>(word >> 24U); };
+  return {top_byte(bits.x), top_byte(bits.y), top_byte(bits.z), top_byte(bits.w)};
+}
+
+class NoisePhilox final : public RgbaTask {
+ public:
+  void prepare(Case& lab_case, Random& random) const override {
+    draw_seed(lab_case, random);
+    lab_case.add<uchar4>("pixels", Buffer::Role::output, static_cast<std::int64_t>(kImages * pixel_count(lab_case)));
+  }
+
+  [[nodiscard]] std::optional<Mismatch> verify(const Case& before, const Case& after) const override {
+    const std::size_t count = pixel_count(before);
+    const auto image = [&](std::size_t which) {
+      return after.buffer("pixels").as<uchar4>().subspan(which * count, count);
+    };
+    if (auto fault = find_classic_fault(image(0), image(1))) return fault;
+    for (std::size_t which = 0; which < 2; ++which) {
+      const unsigned long long frame = static_cast<unsigned long long>(before.size("frame")) + which;
+      for (std::size_t index = 0; index < count; ++index) {
+        const uchar4 wanted = reference_pixel(seed_of(before), index, frame);
+        if (same_bytes(image(which).subspan(index, 1), std::span(&wanted, 1))) continue;
+        return Mismatch{"wrong-output", "pixel " + std::to_string(index) + " of frame " + std::to_string(frame) +
+                                            " is " + to_text(image(which)[index]) + ", and should be " +
+                                            to_text(wanted)};
+      }
+    }
+    if (same_bytes(image(0), image(2))) return std::nullopt;
+    return Mismatch{"launch-shape",
+                    "the frame is right with a thread for each pixel, and different with 3 blocks of 96 threads"};
+  }
+
+  [[nodiscard]] Sizes demo_sizes(bool on_gpu) const override {
+    Sizes sizes = RgbaTask::demo_sizes(on_gpu);
+    sizes["frame"] = 1;
+    return sizes;
+  }
+};
+
+}  // namespace
+}  // namespace warpbook::harness
+
+const warpbook::harness::Task* warpbook_task() {
+  static const warpbook::harness::NoisePhilox task;
+  return &task;
+}

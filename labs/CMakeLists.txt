@@ -1,0 +1,63 @@
+# Every folder with a lab.toml is a lab. Its task and driver are in its own task/ folder, or else in its chapter's.
+
+# A lab's own executable, as FOLDER/LAB.
+function(warpbook_add_lab_executable target lab source folder)
+  add_executable(${target} ${ARGN} "${source}")
+  # The line table and plain PTX are for the simulator.
+  target_compile_options(${target} PRIVATE -lineinfo --no-compress)
+  target_link_libraries(${target} PRIVATE warpbook_demo_main ${lab}-driver ${lab}-task warpbook_harness)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${lab} RUNTIME_OUTPUT_DIRECTORY "${folder}")
+  if(TARGET workbook)
+    add_dependencies(${target} workbook)
+  endif()
+endfunction()
+
+function(warpbook_add_task lab task_folder)
+  # Labs that share a task compile it once.
+  file(RELATIVE_PATH key "${CMAKE_CURRENT_SOURCE_DIR}" "${task_folder}")
+  string(MAKE_C_IDENTIFIER "${key}" key)
+  set(folder "${WARPBOOK_SUPPORT_DIR}/labs/${lab}")
+  foreach(part IN ITEMS task driver)
+    if(NOT TARGET ${part}${key})
+      add_library(${part}${key} OBJECT "${task_folder}/${part}.cpp")
+      set_target_properties(${part}${key} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+      target_link_libraries(${part}${key} PRIVATE warpbook_harness)
+    endif()
+    warpbook_add_archive(${lab}-${part} "${folder}" ${part} $<TARGET_OBJECTS:${part}${key}>)
+  endforeach()
+  if(TARGET workbook)
+    add_library(${lab}-plugin MODULE $<TARGET_OBJECTS:task${key}>)
+    target_link_libraries(${lab}-plugin PRIVATE warpbook_harness)
+    set_target_properties(${lab}-plugin PROPERTIES OUTPUT_NAME task LIBRARY_OUTPUT_DIRECTORY "${folder}")
+    add_dependencies(workbook ${lab}-plugin)
+  endif()
+endfunction()
+
+file(GLOB manifests CONFIGURE_DEPENDS */*/lab.toml)
+foreach(manifest IN LISTS manifests)
+  cmake_path(GET manifest PARENT_PATH lab_folder)
+  cmake_path(GET lab_folder FILENAME lab)
+  cmake_path(GET lab_folder PARENT_PATH chapter_folder)
+  cmake_path(GET chapter_folder FILENAME chapter)
+  if(EXISTS "${lab_folder}/task")
+    warpbook_add_task(${lab} "${lab_folder}/task")
+  else()
+    warpbook_add_task(${lab} "${chapter_folder}/task")
+  endif()
+
+  file(GLOB file RELATIVE "${lab_folder}/original" "${lab_folder}/original/*.cu")
+  # A student's file may be in any state, or gone, so it is built only when asked for by name.
+  if(EXISTS "${lab_folder}/${file}")
+    warpbook_add_lab_executable(${lab} ${lab} "${lab_folder}/${file}" "${PROJECT_BINARY_DIR}/labs" EXCLUDE_FROM_ALL)
+  endif()
+
+  set(solution "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${lab}/${file}")
+  if(EXISTS "${solution}")
+    warpbook_add_lab_executable(${lab}-solution ${lab} "${solution}" "${PROJECT_BINARY_DIR}/solutions")
+    add_test(NAME "the executable of ${lab} gives the right answer"
+             COMMAND ${lab}-solution $<$<NOT:$<BOOL:${WARPBOOK_HAS_PROGRAM}>>:--gpu-only> COMMAND_EXPAND_LISTS)
+    set_tests_properties("the executable of ${lab} gives the right answer" PROPERTIES SKIP_RETURN_CODE 77 LABELS solutions)
+  else()
+    message(STATUS "The solution of ${lab} is not in this workbook")
+  endif()
+endforeach()

@@ -1,0 +1,25 @@
+// C (m x n) = A (m x k) B (k x n), for any sizes. Rows are contiguous, and all three are on the device.
+// Give each element of C a thread.
+// Budget: loads are coalesced, at most 4 sectors for 32 words.
+#include "harness/lab.cuh"
+
+constexpr int kSide = 16;  // Of a block.
+
+__global__ void matmul_naive(const float* a, const float* b, float* c, int m, int k, int n) {
+  // begin: one-output
+  // Neighbouring threads differ in x, so x picks the column: a warp then reads along a row of B.
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  const int col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= m || col >= n) return;
+
+  float sum = 0.0f;
+  for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+  c[row * n + col] = sum;
+  // end: one-output
+}
+
+void launch_matmul(const float* a, const float* b, float* c, int m, int k, int n) {
+  const dim3 grid(ceil_div(n, kSide), ceil_div(m, kSide));
+  matmul_naive<<<grid, dim3(kSide, kSide)>>>(a, b, c, m, k, n);
+  CUDA_CHECK(cudaGetLastError());
+}

@@ -1,0 +1,77 @@
+#include "course/budgets.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "course/input_error.hpp"
+
+namespace warpbook::course {
+namespace {
+
+/// A name is a size, or a count that may be limited to one step or one buffer, as in `frame.flops`.
+double look_up(const Lab& lab, const Trial& trial, const std::string& name) {
+  if (const auto size = trial.spec->sizes.find(name); size != trial.spec->sizes.end())
+    return static_cast<double>(size->second);
+  if (name == "uploaded_bytes") return static_cast<double>(trial.record.uploaded_bytes);
+  if (name == "leaked_bytes") return static_cast<double>(trial.record.leaked_bytes);
+
+  const std::size_t dot = name.find('.');
+  const std::string scope = dot == std::string::npos ? "" : name.substr(0, dot);
+  const std::string count = name.substr(dot + 1);
+  const auto allocation = trial.allocations.find(scope);
+  const bool of_buffer = allocation != trial.allocations.end();
+  const bool of_step = std::ranges::count(lab.steps, scope) > 0;
+  const auto* field = std::ranges::find(analysis::kCountFields, count, &analysis::CountField::name);
+  const bool of_launches = (count == "launches" || count == "threads") && !of_buffer;
+  if ((!scope.empty() && !of_buffer && !of_step) || (field == analysis::kCountFields.end() && !of_launches)) {
+    throw InputError(fmt::format("a budget of {} uses `{}`, which is no size or count", lab.name, name));
+  }
+
+  std::uint64_t total = 0;
+  for (const auto& [report, step] : trial.record.launches) {
+    if (of_step && step != scope) continue;
+    if (of_launches) {
+      total += count == "launches" ? 1 : report.grid.volume() * report.block.volume();
+      continue;
+    }
+    for (const analysis::CountRow& row : report.rows) {
+      if (!of_buffer || row.allocation == allocation->second) total += row.counts.*field->member;
+    }
+  }
+  return static_cast<double>(total);
+}
+
+}  // namespace
+
+bool Measure::met() const {
+  // Counts are exact, but a formula's own arithmetic is not. NaN fails both comparisons.
+  const auto slack = [](double bound) { return std::abs(bound) * 1e-12; };
+  return (!at_least || value >= *at_least - slack(*at_least)) && (!at_most || value <= *at_most + slack(*at_most));
+}
+
+std::string Measure::bounds() const {
+  if (at_least && at_most) {
+    return at_least == at_most ? "exactly " + format_figure(*at_most)
+                               : format_figure(*at_least) + " to " + format_figure(*at_most);
+  }
+  return at_least ? "at least " + format_figure(*at_least) : at_most ? "at most " + format_figure(*at_most) : "";
+}
+
+Measure measure(const Lab& lab, const Budget& budget, const Trial& trial) {
+  const auto evaluate = [&](const Formula& formula) {
+    return formula.evaluate([&](const std::string& name) { return look_up(lab, trial, name); });
+  };
+  const auto bound = [&](const std::optional<Formula>& formula) {
+    return formula ? std::optional(evaluate(*formula)) : std::nullopt;
+  };
+  return {&budget, trial.spec, evaluate(budget.value), bound(budget.at_least), bound(budget.at_most)};
+}
+
+std::string format_figure(double value) {
+  if (!std::isfinite(value)) return "none";
+  if (value >= 1000 && value < 1e18) return analysis::with_commas(static_cast<std::uint64_t>(std::llround(value)));
+  return fmt::format("{:.4g}", value);
+}
+
+}  // namespace warpbook::course

@@ -1,0 +1,99 @@
+#include "course/lab.hpp"
+
+#include <algorithm>
+
+#include "course/input_error.hpp"
+#include "course/toml_table.hpp"
+
+namespace warpbook::course {
+namespace {
+
+using runtime::Build;
+
+constexpr std::int64_t kLabFormat = 1;
+constexpr std::int64_t kDefaultInstructionLimit = 20'000'000;
+constexpr std::int64_t kLargestSize = std::int64_t{1} << 28;
+
+Build build_named(const TomlTable& table, std::string_view key, const std::string& name) {
+  if (name != "optimised" && name != "debug") table.fail(key, R"(must be "optimised" or "debug")");
+  return name == "debug" ? Build::debug : Build::optimised;
+}
+
+CaseSpec read_case(const TomlTable& table) {
+  table.allow_only({"name", "sizes", "builds"});
+  CaseSpec spec{.name = table.text("name"), .sizes = {}, .builds = {}};
+  const TomlTable sizes = table.table("sizes");
+  for (const std::string& name : sizes.keys()) spec.sizes[name] = sizes.integer(name, 0, kLargestSize);
+  for (const std::string& name : table.texts("builds")) spec.builds.push_back(build_named(table, "builds", name));
+  if (spec.builds.empty()) spec.builds = {Build::optimised, Build::debug};
+  return spec;
+}
+
+Formula read_formula(const TomlTable& table, std::string_view key) {
+  const std::string text = table.formula(key);
+  try {
+    return Formula(text);
+  } catch (const InputError& error) {
+    table.fail(key, std::string("cannot be read: ") + error.what());
+  }
+}
+
+Budget read_budget(const TomlTable& table, const std::vector<CaseSpec>& cases) {
+  table.allow_only({"name", "what", "cases", "build", "value", "at_least", "at_most"});
+  const auto bound = [&](std::string_view key) {
+    return table.has(key) ? std::optional(read_formula(table, key)) : std::nullopt;
+  };
+  Budget budget{.name = table.text("name"),
+                .what = table.text("what"),
+                .cases = table.texts("cases"),
+                .build = table.has("build") ? build_named(table, "build", table.text("build")) : Build::optimised,
+                .value = read_formula(table, "value"),
+                .at_least = bound("at_least"),
+                .at_most = bound("at_most")};
+  if (budget.cases.empty()) table.fail("cases", "must name at least one case");
+  for (const std::string& name : budget.cases) {
+    const auto spec = std::ranges::find(cases, name, &CaseSpec::name);
+    if (spec == cases.end() || std::ranges::count(spec->builds, budget.build) == 0) {
+      table.fail("cases", "names `" + name + "`, and no such case runs on this budget's build");
+    }
+  }
+  return budget;
+}
+
+}  // namespace
+
+Lab read_lab(const std::filesystem::path& folder) {
+  const TomlTable table = TomlTable::read(folder / "lab.toml", kLabFormat);
+  table.allow_only({"version", "title", "minutes", "starter", "steps", "instruction_limit", "case", "budget", "hints"});
+  const std::filesystem::path file = table.text("starter");
+  if (file.has_parent_path() || file.extension() != ".cu")
+    table.fail("starter", "must be the name of a .cu file in the lab's folder");
+
+  Lab lab;
+  lab.name = folder.filename();
+  lab.chapter = folder.parent_path().filename();
+  lab.title = table.text("title");
+  lab.minutes = table.integer("minutes", 1, 10'000);
+  lab.starter = folder / file;
+  lab.original = folder / "original" / file;
+  lab.solution = folder.parent_path().parent_path().parent_path() / "solutions" / lab.chapter / lab.name / file;
+  lab.steps = table.texts("steps");
+  if (lab.steps.empty()) table.fail("steps", "must list the steps that the lab's driver runs");
+  lab.instruction_limit = static_cast<std::uint64_t>(
+      table.has("instruction_limit") ? table.integer("instruction_limit", 1, INT64_MAX) : kDefaultInstructionLimit);
+  for (const TomlTable& entry : table.tables("case")) {
+    CaseSpec spec = read_case(entry);
+    if (std::ranges::count(lab.cases, spec.name, &CaseSpec::name) > 0)
+      entry.fail("name", "is already that of another case");
+    lab.cases.push_back(std::move(spec));
+  }
+  if (lab.cases.empty()) table.fail("case", "is missing, so any answer would pass");
+  for (const TomlTable& entry : table.tables("budget")) lab.budgets.push_back(read_budget(entry, lab.cases));
+  if (table.has("hints")) {
+    const TomlTable hints = table.table("hints");
+    for (const std::string& check : hints.keys()) lab.hints[check] = hints.texts(check);
+  }
+  return lab;
+}
+
+}  // namespace warpbook::course

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "course/formula.hpp"
+#include "harness/case.hpp"
+#include "runtime/compiler.hpp"
+
+namespace warpbook::course {
+
+struct CaseSpec {
+  std::string name;
+  harness::Sizes sizes;
+  std::vector<runtime::Build> builds;
+};
+
+/// A figure that is counted on some cases, and the bounds that it must keep. With none, it is only shown.
+struct Budget {
+  std::string name;
+  std::string what;
+  std::vector<std::string> cases;
+  runtime::Build build;
+  Formula value;
+  std::optional<Formula> at_least;
+  std::optional<Formula> at_most;
+};
+
+/// What a lab.toml says. docs/labs.md describes the format.
+struct Lab {
+  std::string name;
+  std::string chapter;
+  std::string title;
+  std::int64_t minutes = 0;
+  bool core = true;
+  std::filesystem::path starter;   ///< The file that the student edits.
+  std::filesystem::path original;  ///< The starter as it was shipped.
+  std::filesystem::path solution;  ///< May have been removed.
+  std::vector<std::string> steps;
+  std::uint64_t instruction_limit = 0;  ///< For one case.
+  std::vector<CaseSpec> cases;
+  std::vector<Budget> budgets;
+  std::map<std::string, std::vector<std::string>> hints;  ///< By the check that failed, gentlest first.
+};
+
+/// `folder` is labs/CHAPTER/NAME in a workbook.
+Lab read_lab(const std::filesystem::path& folder);
+
+}  // namespace warpbook::course

@@ -1,0 +1,61 @@
+#include "course/lab_build.hpp"
+
+#include <dlfcn.h>
+
+#include <fstream>
+
+#include "course/input_error.hpp"
+#include "runtime/installation.hpp"
+
+namespace warpbook::course {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path part_of(const Lab& lab, std::string_view part) { return runtime::support_folder() / "labs" / lab.name / part; }
+
+runtime::Recipe recipe(const fs::path& source, std::vector<fs::path> libraries) {
+  libraries.push_back(runtime::support_folder() / "libharness.a");
+  return {
+      .sources = {source}, .flags = {"-I", runtime::support_folder() / "include"}, .libraries = std::move(libraries)};
+}
+
+}  // namespace
+
+const harness::Task& load_task(const Lab& lab) {
+  void* plugin = dlopen(part_of(lab, "libtask.so").c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* entry = plugin != nullptr ? dlsym(plugin, "warpbook_task") : nullptr;
+  if (entry == nullptr) throw std::runtime_error("the task of " + lab.name + " has not been built: " + dlerror());
+  return *reinterpret_cast<decltype(&warpbook_task)>(entry)();
+}
+
+runtime::Recipe judged_recipe(const Lab& lab, const fs::path& source) {
+  return recipe(source, {runtime::support_folder() / "libjudged_main.a", part_of(lab, "libdriver.a")});
+}
+
+runtime::Recipe demo_recipe(const Lab& lab, const fs::path& source) {
+  runtime::Recipe demo = recipe(
+      source, {runtime::support_folder() / "libdemo_main.a", part_of(lab, "libdriver.a"), part_of(lab, "libtask.a")});
+  demo.portable = true;
+  return demo;
+}
+
+void require_source(const fs::path& source) {
+  constexpr std::uintmax_t kMaxBytes = std::uintmax_t{16} << 20;
+  const std::string name = source.string();
+  if (!fs::exists(source)) throw InputError("there is no file " + name);
+  if (!fs::is_regular_file(source)) throw InputError(name + " is not a file");
+  if (source.extension() != ".cu" && source.extension() != ".cpp" && source.extension() != ".cc" &&
+      source.extension() != ".c") {
+    throw InputError(name + " must end in .cu: nvcc goes by the name");
+  }
+  if (fs::file_size(source) > kMaxBytes) throw InputError(name + " is larger than 16 MiB");
+  std::ifstream file(source, std::ios::binary);
+  if (!file) throw InputError(name + " cannot be read");
+  std::string start(64, ' ');
+  file.read(start.data(), std::ssize(start));
+  if (start.find('\0') != std::string::npos)
+    throw InputError(name + " is not text that nvcc reads. If it was saved as UTF-16, save it as UTF-8");
+}
+
+}  // namespace warpbook::course
