@@ -1,0 +1,27 @@
+# Everything that the workbook needs. ./warpbook installs it on first use.
+name: warpbook
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # CUDA
+  - cuda-version=13.0
+  - cuda-nvcc=13.0
+  - cuda-cudart-dev=13.0
+  - cuda-driver-dev=13.0
+  - cuda-nvrtc-dev=13.0
+  - libcurand-dev=10.4
+  # Building and testing
+  - gxx_linux-64=14
+  - cmake=4
+  - ninja=1.13
+  - catch2=3.16
+  # Plumbing
+  - cli11=2.7
+  - elfutils=0.194
+  - fmt=12
+  - libpng=1.6
+  - nlohmann_json=3.12
+  - reproc-cpp=14.2
+  - tomlplusplus=3.3
+  - zlib=1.3

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "cli/answer.hpp"
+#include "cli/json_reports.hpp"
+#include "cli/print_findings.hpp"
+#include "course/gpu_run.hpp"
+#include "course/png.hpp"
+#include "harness/rates.hpp"
+#include "runtime/gpu.hpp"
+
+namespace warpbook::cli {
+namespace {
+
+using course::Judgement;
+using course::Verdict;
+
+void print_cases(Terminal& out, const Judgement& judgement) {
+  const course::Trial* deciding = judgement.deciding_trial();
+  const course::CaseSpec* previous = nullptr;
+  for (const course::Trial& trial : judgement.trials) {
+    if (std::exchange(previous, trial.spec) == trial.spec) continue;
+    if (deciding == nullptr || deciding->spec != trial.spec) {
+      out.write("  right  ", Style::good);
+    } else {
+      out.write(deciding->failure ? "  wrong  " : "  ?      ", Style::bad);
+    }
+    out.line(fmt::format("{} ({})", trial.spec->name, harness::to_text(trial.spec->sizes)));
+  }
+}
+
+void print_measures(Terminal& out, const Judgement& judgement) {
+  if (judgement.measures.empty()) return;
+  std::vector<Terminal::Row> rows{{"", "counted", "budget", "case", ""}};
+  for (const course::Measure& measure : judgement.measures) {
+    rows.push_back({measure.budget->what, course::format_figure(measure.value), measure.bounds(), measure.spec->name,
+                    measure.met() ? "" : "missed"});
+  }
+  out.line();
+  out.table(rows, "lrlll");
+}
+
+void print_judgement(Terminal& out, const Answer& answer, const Judgement& judgement) {
+  // A starter is full of variables that are not used yet, and a linker's errors are explained below.
+  const bool compiler_has_the_word =
+      judgement.trials.empty() && (judgement.failures.empty() || judgement.failures[0].check != "missing-function");
+  if (compiler_has_the_word) out.quote(judgement.diagnostics, "");
+  print_cases(out, judgement);
+  print_measures(out, judgement);
+  const std::vector<analysis::Finding> findings = judgement.findings();
+  const course::Trial* shown = judgement.deciding_trial() != nullptr || judgement.trials.empty()
+                                   ? judgement.deciding_trial()
+                                   : judgement.trials.data();
+  if (shown != nullptr && !shown->output.empty()) {
+    out.line(fmt::format("\nYour program printed, in the {} case:", shown->spec->name));
+    out.quote(shown->output, "  | ");
+  }
+  if (!findings.empty() || !judgement.failures.empty()) out.line();
+  print_findings(out, findings);
+  for (const course::Failure& failure : judgement.failures) {
+    if (!analysis::has_error(findings)) {
+      out.write(display_path(answer.source) + ": ", Style::strong)
+          .write("error: ", Style::bad)
+          .write(failure.message, Style::strong);
+      out.line(" [" + failure.check + "]", Style::faint);
+    }
+    if (!failure.hint.empty())
+      out.labelled(analysis::has_error(findings) ? "for this lab" : "hint", Style::note, failure.hint);
+  }
+}
+
+void time_on_gpu(Terminal& out, const Answer& answer, std::uint64_t seed) {
+  const runtime::Gpu gpu = runtime::find_gpu();
+  if (!gpu.usable) {
+    if (gpu.has_driver) out.labelled("note", Style::note, "nothing was timed, because " + gpu.problem, 0);
+    return;
+  }
+  out.status("timing it on " + gpu.name);
+  const course::GpuRun run = course::run_on_gpu(answer.lab, answer.source, seed);
+  const std::string setting = fmt::format("{} with {}", gpu.name, harness::to_text(run.sizes));
+  if (!run.problem.empty())
+    return out.labelled("warning", Style::warning, fmt::format("on {}, {}", setting, run.problem), 0);
+  out.line(fmt::format("\nMeasured here, on {} (times are never graded):", setting));
+  for (const course::MeasuredStep& step : run.steps)
+    out.line(fmt::format("  {}: {}", step.step, harness::describe_time(step.seconds, step.work)));
+}
+
+void print_verdict(Terminal& out, const course::Workbook& workbook, const Answer& answer, const Judgement& judgement) {
+  out.line();
+  if (judgement.verdict == Verdict::error) {
+    out.write("No verdict", Style::warning).line(": " + judgement.undecided + ". That is not a fault in your work.");
+  } else if (judgement.verdict == Verdict::fail) {
+    out.write(answer.lab.name + " does not pass yet", Style::bad);
+    out.line(judgement.deciding_trial() != nullptr
+                 ? fmt::format(". `--seed {}` gives these inputs again.", judgement.seed)
+                 : ".");
+  } else {
+    out.line(answer.lab.name + " passes.", Style::good);
+    const course::Lab* next = answer.source == answer.lab.starter ? course::Progress(workbook).current() : nullptr;
+    if (next != nullptr) out.line(fmt::format("Next is {}: edit {}", next->name, display_path(next->starter)));
+  }
+}
+
+}  // namespace
+
+int check(const CheckOptions& options) {
+  require_report_path(options.json);
+  const course::Workbook workbook(workbook_root());
+  const Answer answer = choose_answer(workbook, options.answer);
+  Terminal out(options.json == "-" ? stderr : stdout);
+  out.write(answer.lab.name, Style::strong).line(": " + display_path(answer.source));
+  out.status("compiling and simulating");
+  const Judgement judgement =
+      course::judge(answer.lab, answer.source, {.seed = options.seed.value_or(course::fresh_seed())});
+  if (!options.json.empty()) write_check_report(options.json, answer.lab, judgement);
+  const bool is_own = answer.source == answer.lab.starter;
+  if (is_own && judgement.verdict == Verdict::pass) course::Progress(workbook).mark_passed(answer.lab);
+
+  print_judgement(out, answer, judgement);
+  if (const harness::Picture* picture = judgement.picture()) {
+    const std::filesystem::path path = workbook.state_folder() / "pictures" / (answer.lab.name + ".png");
+    course::write_png(*picture, path);
+    out.line("\nThe picture is in " + display_path(path));
+  }
+  if (judgement.verdict == Verdict::pass && !options.no_gpu) time_on_gpu(out, answer, judgement.seed);
+  print_verdict(out, workbook, answer, judgement);
+  return judgement.verdict == Verdict::pass ? kPassed : judgement.verdict == Verdict::fail ? kHasFault : kCouldNotTell;
+}
+
+}  // namespace warpbook::cli

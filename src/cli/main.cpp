@@ -1,0 +1,107 @@
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+
+namespace warpbook::cli {
+namespace {
+
+void add_answer_options(CLI::App& command, AnswerOptions& options) {
+  command.add_option("LAB", options.lab, "The lab; by default the first that you have not passed");
+  CLI::Option* source =
+      command.add_option("--source", options.source, "Use this file in place of yours")->type_name("FILE");
+  command.add_flag("--solution", options.solution, "Use the solution in place of your file")->excludes(source);
+}
+
+void add_simulate_options(CLI::App& command, SimulateOptions& options) {
+  command.add_flag("--no-checks", options.no_checks,
+                   "Faster: no counts, and no checks for races or uninitialised values");
+  command.add_option("--json", options.json, "Write the findings and counts to a file")->type_name("FILE");
+  command
+      .add_option("--max-instructions", options.max_instructions,
+                  "Warp instructions after which a block counts as a runaway")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+}
+
+int dispatch(std::vector<std::string> words) {
+  // What follows `--` is the simulated program's.
+  const auto separator = std::ranges::find(words, "--");
+  RunOptions run_options;
+  if (separator != words.end()) run_options.simulate.arguments.assign(separator + 1, words.end());
+  words.erase(separator, words.end());
+
+  CLI::App app("A CUDA course that checks how a kernel works, with or without a GPU. Start with `./warpbook tour`.",
+               "warpbook");
+  app.set_version_flag("--version", "warpbook " WARPBOOK_VERSION);
+  app.require_subcommand(0, 1);
+  int status = kPassed;
+
+  app.add_subcommand("tour", "See kernels run, get judged and get better")->callback([&] { status = tour(); });
+
+  bool list_as_json = false;
+  CLI::App* command =
+      app.add_subcommand("list", "Show the labs and your progress")->callback([&] { status = list(list_as_json); });
+  command->add_flag("--json", list_as_json, "Print JSON");
+
+  CheckOptions check_options;
+  command = app.add_subcommand("check", "Build and judge one lab")->callback([&] { status = check(check_options); });
+  add_answer_options(*command, check_options.answer);
+  command
+      ->add_option("--json", check_options.json,
+                   "Write the verdict, findings and counts to a file, or - for standard output")
+      ->type_name("FILE");
+  command->add_option("--seed", check_options.seed, "Use the inputs of an earlier check again");
+  command->add_flag("--no-gpu", check_options.no_gpu, "Do not time an answer that passes");
+  command->footer("Example: ./warpbook check matmul-tiled");
+
+  command = app.add_subcommand("build", "Build a lab's own executable, and print its path")->callback([&] {
+    status = build(check_options.answer);
+  });
+  add_answer_options(*command, check_options.answer);
+  command->footer("Example: ./warpbook build noise-philox --solution");
+
+  command =
+      app.add_subcommand("run", "Run any CUDA program on the simulator")->callback([&] { status = run(run_options); });
+  command->add_option("FILE", run_options.sources, "The program's source files")->required();
+  command->add_option("-D", run_options.defines, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  command->add_option("-I", run_options.include_folders, "Look for headers here too")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command->add_option("-l", run_options.libraries, "Link a library")->type_name("NAME")->allow_extra_args(false);
+  command->add_flag("--debug", run_options.debug,
+                    "Compile with -G, which keeps every access of the source and its order");
+  add_simulate_options(*command, run_options.simulate);
+  command->footer("Example: ./warpbook run -DSIZE=64 program.cu -- its own arguments");
+
+  std::filesystem::path executable;
+  command = app.add_subcommand("simulate", "Run a lab's executable on the simulator, even where there is a GPU")
+                ->callback([&] { status = simulate(executable, run_options.simulate); });
+  command->add_option("EXECUTABLE", executable, "As `build` made it")->required();
+  add_simulate_options(*command, run_options.simulate);
+  command->footer("Example: ./warpbook simulate .warpbook/bin/matmul-tiled -- m=64");
+
+  app.add_subcommand("doctor", "Show what is installed, and what to do about it")->callback([&] { status = doctor(); });
+
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kPassed : kBadUsage;
+  }
+  if (app.get_subcommands().empty()) Terminal(stdout).write(app.help());
+  return status;
+}
+
+}  // namespace
+}  // namespace warpbook::cli
+
+int main(int argc, char** argv) {
+  using namespace warpbook::cli;
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    Terminal(stderr).write("warpbook: ", Style::bad).line(error.what());
+    return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? kBadUsage : kCouldNotTell;
+  }
+}

@@ -1,0 +1,111 @@
+// `run`, and `simulate`, which is `run` for a program that has been built already.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "cli/commands.hpp"
+#include "cli/json_reports.hpp"
+#include "cli/print_findings.hpp"
+#include "cli/print_profile.hpp"
+#include "course/input_error.hpp"
+#include "course/lab_build.hpp"
+#include "runtime/scratch_folder.hpp"
+
+namespace warpbook::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Says early that a launch will take long, and then how far it is.
+class ProgressReporter {
+ public:
+  ProgressReporter(Terminal& out, bool checks) : out_(out), checks_(checks) {}
+
+  void operator()(const std::string& kernel, double done) {
+    const auto now = Clock::now();
+    if (done == 0) {
+      start_ = now;
+      next_report_ = now + 2s;
+    }
+    if (now < next_report_) return;
+    next_report_ = now + (out_.is_interactive() ? 250ms : 30s);
+    const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - done) / done;
+    if (seconds_left > 60 && !std::exchange(warned_, true)) {
+      out_.labelled("note", Style::note,
+                    fmt::format("{} needs about {:.0f} more minutes here. A smaller input shows the same faults{}",
+                                kernel, seconds_left / 60, checks_ ? ", and --no-checks is several times faster" : ""),
+                    0);
+    }
+    const std::string text =
+        fmt::format("simulating {}: {:.0f}%, about {:.0f} s left", kernel, 100 * done, seconds_left);
+    if (!out_.is_interactive() && warned_) out_.line(text);
+    out_.status(text);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Terminal& out_;
+  bool checks_;
+  bool warned_ = false;
+  Clock::time_point start_;
+  Clock::time_point next_report_;
+};
+
+/// Standard output is the program's, so all of ours goes to standard error.
+int simulate_and_report(runtime::SessionOptions setup, const SimulateOptions& options) {
+  Terminal out(stderr);
+  setup.depth = options.no_checks ? analysis::Depth::none : analysis::Depth::checked;
+  setup.block_instruction_limit = options.max_instructions;
+  setup.on_progress = ProgressReporter(out, !options.no_checks);
+  runtime::Session session(std::move(setup));
+  const runtime::Ending ending = runtime::serve(session, {.arguments = options.arguments});
+
+  const runtime::Record& record = session.record();
+  const bool faulty = analysis::has_error(record.findings);
+  if (!options.json.empty()) write_run_report(options.json, record, session.options().depth, ending.undecided);
+  if (!faulty && !options.no_checks && ending.undecided.empty()) print_profile(out, record.launches);
+  out.write(record.findings.empty() && record.notes.empty() ? "" : "\n");
+  print_findings(out, record.findings);
+  for (const std::string& note : record.notes) out.labelled("note", Style::note, note, 0);
+  if (!ending.undecided.empty())
+    out.labelled("warpbook", Style::warning, ending.undecided + ". That is not a fault in your program.", 0);
+  return faulty ? kHasFault : !ending.undecided.empty() ? kCouldNotTell : ending.status;
+}
+
+}  // namespace
+
+int run(const RunOptions& options) {
+  require_report_path(options.simulate.json);
+  runtime::Recipe recipe{.sources = options.sources, .flags = {"-I", runtime::support_folder() / "include"}};
+  for (const std::filesystem::path& source : options.sources) course::require_source(source);
+  for (const std::string& define : options.defines) recipe.flags.push_back("-D" + define);
+  for (const std::filesystem::path& folder : options.include_folders)
+    recipe.flags.push_back("-I" + std::filesystem::absolute(folder).string());
+  for (const std::string& library : options.libraries) recipe.flags.push_back("-l" + library);
+
+  const runtime::ScratchFolder folder;
+  const std::filesystem::path executable = folder / options.sources.front().stem();
+  runtime::Compiled compiled =
+      runtime::compile(recipe, options.debug ? runtime::Build::debug : runtime::Build::optimised, executable);
+  Terminal(stderr).quote(compiled.diagnostics, "");
+  if (!compiled.succeeded) {
+    if (!options.simulate.json.empty())
+      write_run_report(options.simulate.json, {}, analysis::Depth::none, "the program does not compile");
+    return kHasFault;
+  }
+  runtime::SourceNames names(recipe);
+  return simulate_and_report({.executable = executable, .names = &names, .resources = std::move(compiled.kernels)},
+                             options.simulate);
+}
+
+int simulate(const std::filesystem::path& executable, const SimulateOptions& options) {
+  require_report_path(options.json);
+  if (!std::filesystem::is_regular_file(executable) || access(executable.c_str(), X_OK) != 0) {
+    throw course::InputError(executable.string() + " is not an executable; `run` builds a source file");
+  }
+  return simulate_and_report({.executable = executable}, options);
+}
+
+}  // namespace warpbook::cli
