@@ -33,6 +33,11 @@ function(warpbook_add_task lab task_folder)
   endif()
 endfunction()
 
+# A test must not start the launcher's download: with no simulator and no GPU, it is skipped.
+if(NOT WARPBOOK_HAS_PROGRAM)
+  set(without_simulator --gpu-only)
+endif()
+
 file(GLOB manifests CONFIGURE_DEPENDS */*/lab.toml)
 foreach(manifest IN LISTS manifests)
   cmake_path(GET manifest PARENT_PATH lab_folder)
@@ -54,8 +59,7 @@ foreach(manifest IN LISTS manifests)
   set(solution "${PROJECT_SOURCE_DIR}/solutions/${chapter}/${lab}/${file}")
   if(EXISTS "${solution}")
     warpbook_add_lab_executable(${lab}-solution ${lab} "${solution}" "${PROJECT_BINARY_DIR}/solutions")
-    add_test(NAME "the executable of ${lab} gives the right answer"
-             COMMAND ${lab}-solution $<$<NOT:$<BOOL:${WARPBOOK_HAS_PROGRAM}>>:--gpu-only> COMMAND_EXPAND_LISTS)
+    add_test(NAME "the executable of ${lab} gives the right answer" COMMAND ${lab}-solution ${without_simulator})
     set_tests_properties("the executable of ${lab} gives the right answer" PROPERTIES SKIP_RETURN_CODE 77 LABELS solutions)
   else()
     message(STATUS "The solution of ${lab} is not in this workbook")

@@ -13,7 +13,7 @@ namespace warpbook::harness {
 
 /// Short enough to be shifted by 20 bits, and too long for an int.
 inline void draw_seed(Case& lab_case, Random& random) {
-  lab_case.sizes["seed"] = static_cast<std::int64_t>(random.next() >> 24U | 1ULL << 39U);
+  lab_case.sizes.emplace_back("seed", random.next() >> 24U | 1ULL << 39U);
 }
 
 inline unsigned long long seed_of(const Case& lab_case) {

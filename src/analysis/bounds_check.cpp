@@ -95,14 +95,13 @@ void BoundsCheck::on_invalid_access(const simulator::InvalidAccess& access) {
   const Cause cause{.kind = kind,
                     .line = access.line,
                     .space = access.region != nullptr ? access.region->space : Space::generic,
-                    .region = access.region != nullptr ? access.region->id : 0,
-                    .variant = static_cast<u32>(form.kind)};
+                    .region = access.region != nullptr ? access.region->id : 0};
   notebook().note(cause, warp.block().index(), lane_count(access.lanes), [&] {
     Case c{access.problem, form, access.line, thread_of(warp, first_lane(access.lanes)), access.address, {}};
     if (access.region != nullptr) c.region = *access.region;
     return [c, kind, &memory = warp.block().grid().memory()](const Describer& d) {
       const std::string verb = c.form.kind == AccessKind::load ? "read" : "write";
-      Finding finding{.kind = kind, .where = d.line(c.line), .unit = verb};
+      Finding finding{.kind = kind, .where = d.line(c.line), .unit = "access"};
       const Region* region = c.region ? &*c.region : memory.closest(c.address);
       if (region != nullptr) {
         describe_region_access(c, *region, d, verb, finding);

@@ -32,10 +32,10 @@ void print_cases(Terminal& out, const Judgement& judgement) {
 
 void print_measures(Terminal& out, const Judgement& judgement) {
   if (judgement.measures.empty()) return;
-  std::vector<Terminal::Row> rows{{"", "counted", "budget", "case", ""}};
+  std::vector<Terminal::Row> rows{{"", "counted", "budget", "with", ""}};
   for (const course::Measure& measure : judgement.measures) {
-    rows.push_back({measure.budget->what, course::format_figure(measure.value), measure.bounds(), measure.spec->name,
-                    measure.met() ? "" : "missed"});
+    rows.push_back({measure.budget->what, course::format_figure(measure.value), measure.bounds(),
+                    harness::to_text(measure.spec->sizes), measure.met() ? "" : "missed"});
   }
   out.line();
   out.table(rows, "lrlll");

@@ -181,10 +181,10 @@ class Tour {
     const auto frame_row = [&](const char* name, const Judgement& judgement, const char* lab,
                                std::string_view budget) -> Terminal::Row {
       const analysis::Counts& c = counts(judgement, budget);
-      const harness::Sizes& sizes = judgement.measure_of(budget)->spec->sizes;
+      const harness::Case image{.sizes = judgement.measure_of(budget)->spec->sizes};
       const auto per_pixel = [&](std::uint64_t count) {
         return format_figure(
-            std::round(static_cast<double>(count) / static_cast<double>(sizes.at("width") * sizes.at("height"))));
+            std::round(static_cast<double>(count) / static_cast<double>(image.size("width") * image.size("height"))));
       };
       return {name, per_pixel(c.thread_instructions), per_pixel(c.global_load_bytes + c.global_store_bytes),
               recorded(lab, "frame")};
@@ -207,11 +207,9 @@ class Tour {
     heading("Your turn");
     const course::Lab* next = course::Progress(workbook_).current();
     if (next != nullptr) out_.line(fmt::format("  Edit {}", display_path(next->starter)));
-    out_.table({{"then", ""},
-                {"./warpbook check", "judges your answer, and says what to try"},
-                {"./warpbook list", "shows all the labs"},
-                {"./warpbook run FILE.cu", "runs any CUDA program on the simulator"}},
-               "ll");
+    out_.line("  ./warpbook check         judges your answer, and says what to try");
+    out_.line("  ./warpbook list          shows all the labs");
+    out_.line("  ./warpbook run FILE.cu   runs any CUDA program on the simulator");
   }
 
   Terminal out_{stdout};

@@ -11,8 +11,7 @@ namespace {
 
 /// A name is a size, or a count that may be limited to one step or one buffer, as in `frame.flops`.
 double look_up(const Lab& lab, const Trial& trial, const std::string& name) {
-  if (const auto size = trial.spec->sizes.find(name); size != trial.spec->sizes.end())
-    return static_cast<double>(size->second);
+  if (const std::int64_t* size = harness::find_size(trial.spec->sizes, name)) return static_cast<double>(*size);
   if (name == "uploaded_bytes") return static_cast<double>(trial.record.uploaded_bytes);
   if (name == "leaked_bytes") return static_cast<double>(trial.record.leaked_bytes);
 

@@ -135,8 +135,8 @@ class Judge {
           result_.trials, [&](const Trial& t) { return t.spec->name == name && t.build == budget.build; });
       const Measure& taken = result_.measures.emplace_back(measure(lab_, budget, *trial));
       if (taken.met() || std::exchange(missed, true)) continue;
-      fail({budget.name, fmt::format("{}: counted {}, and the budget is {} ({})", budget.what,
-                                     format_figure(taken.value), taken.bounds(), harness::to_text(taken.spec->sizes))});
+      fail({budget.name, fmt::format("{}: counted {}, and the budget is {}", budget.what, format_figure(taken.value),
+                                     taken.bounds())});
     }
   }
 

@@ -23,7 +23,7 @@ CaseSpec read_case(const TomlTable& table) {
   table.allow_only({"name", "sizes", "builds"});
   CaseSpec spec{.name = table.text("name"), .sizes = {}, .builds = {}};
   const TomlTable sizes = table.table("sizes");
-  for (const std::string& name : sizes.keys()) spec.sizes[name] = sizes.integer(name, 0, kLargestSize);
+  for (const std::string& name : sizes.keys()) spec.sizes.emplace_back(name, sizes.integer(name, 0, kLargestSize));
   for (const std::string& name : table.texts("builds")) spec.builds.push_back(build_named(table, "builds", name));
   if (spec.builds.empty()) spec.builds = {Build::optimised, Build::debug};
   return spec;

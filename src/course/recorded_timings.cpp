@@ -13,14 +13,16 @@ std::vector<RecordedTiming> read_recorded_timings(const Workbook& workbook) {
   std::vector<RecordedTiming> timings;
   if (!std::filesystem::exists(path)) return timings;
   try {
-    const nlohmann::json file = nlohmann::json::parse(std::ifstream(path));
+    const auto file = nlohmann::ordered_json::parse(std::ifstream(path));
     if (file.at("version") > kTimingsFormat) throw InputError(path.string() + " is newer than this warpbook can read");
-    for (const nlohmann::json& run : file.at("runs")) {
-      for (const nlohmann::json& step : run.at("steps")) {
+    for (const auto& run : file.at("runs")) {
+      harness::Sizes sizes;
+      for (const auto& size : run.at("sizes").items()) sizes.emplace_back(size.key(), size.value());
+      for (const auto& step : run.at("steps")) {
         timings.push_back({run.at("lab"),
                            step.at("step"),
                            run.at("gpu"),
-                           run.at("sizes"),
+                           sizes,
                            step.at("seconds"),
                            {step.at("flops"), step.at("bytes")}});
       }

@@ -51,6 +51,9 @@ bool TomlTable::has(std::string_view key) const { return node_->table->contains(
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::string> names;
   for (const auto& [key, value] : *node_->table) names.emplace_back(key.str());
+  std::ranges::sort(names, {}, [this](const std::string& key) {
+    return std::pair(node_->table->get(key)->source().begin.line, node_->table->get(key)->source().begin.column);
+  });
   return names;
 }
 

@@ -16,6 +16,7 @@ class TomlTable {
 
   void allow_only(std::initializer_list<std::string_view> keys) const;
   [[nodiscard]] bool has(std::string_view key) const;
+  /// In the order of the file.
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] std::string text(std::string_view key) const;

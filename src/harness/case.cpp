@@ -31,9 +31,9 @@ bool read_bytes(Case& lab_case, std::ifstream& file) {
 }  // namespace
 
 std::int64_t Case::size(const std::string& name) const {
-  const auto found = sizes.find(name);
-  if (found == sizes.end()) throw std::out_of_range("the case has no size `" + name + "`");
-  return found->second;
+  const std::int64_t* found = find_size(sizes, name);
+  if (found == nullptr) throw std::out_of_range("the case has no size `" + name + "`");
+  return *found;
 }
 
 const Buffer& Case::buffer(std::string_view name) const {
@@ -61,7 +61,9 @@ Case read_case(const fs::path& path) {
   std::size_t buffer_count = 0;
   file >> size_count >> buffer_count;
   Case lab_case;
-  for (std::string name; lab_case.sizes.size() < size_count && file >> std::quoted(name);) file >> lab_case.sizes[name];
+  for (std::string name; lab_case.sizes.size() < size_count && file >> std::quoted(name);) {
+    file >> lab_case.sizes.emplace_back(name, 0).second;
+  }
   for (std::string name; lab_case.buffers.size() < buffer_count && file >> std::quoted(name);) {
     bool on_host = false;
     std::size_t length = 0;

@@ -1,10 +1,10 @@
 // One run of a lab's function: its sizes and its arrays.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,7 +12,14 @@
 
 namespace warpbook::harness {
 
-using Sizes = std::map<std::string, std::int64_t>;
+/// Named numbers, in the order in which a person would say them.
+using Sizes = std::vector<std::pair<std::string, std::int64_t>>;
+
+/// Null if there is no such size.
+inline auto* find_size(auto& sizes, std::string_view name) {
+  const auto found = std::ranges::find(sizes, name, &Sizes::value_type::first);
+  return found != sizes.end() ? &found->second : nullptr;
+}
 
 struct Buffer {
   enum class Role : std::uint8_t {

@@ -33,12 +33,12 @@ Options read_options(std::span<char*> words, Sizes sizes) {
   Options options{.sizes = std::move(sizes)};
   for (const std::string_view word : words.subspan(1)) {
     const std::size_t equals = word.find('=');
-    const auto size = options.sizes.find(std::string(word.substr(0, equals)));
+    std::int64_t* size = find_size(options.sizes, word.substr(0, equals));
     if (word == "--gpu-only" || word == "--json") {
       (word == "--json" ? options.json : options.gpu_only) = true;
-    } else if (equals == std::string_view::npos || size == options.sizes.end() ||
-               std::from_chars(word.begin() + equals + 1, word.end(), size->second).ptr != word.end() ||
-               size->second < 1 || size->second > kLargestSize) {
+    } else if (equals == std::string_view::npos || size == nullptr ||
+               std::from_chars(word.begin() + equals + 1, word.end(), *size).ptr != word.end() || *size < 1 ||
+               *size > kLargestSize) {
       throw std::invalid_argument("usage: " + std::string(words[0]) +
                                   " [--gpu-only] [--json] [SIZE=NUMBER...]\nThe sizes are " + to_text(options.sizes) +
                                   ".");

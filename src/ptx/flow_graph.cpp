@@ -1,6 +1,7 @@
 #include "ptx/flow_graph.hpp"
 
 #include <array>
+#include <iterator>
 #include <span>
 
 namespace warpbook::ptx {
@@ -132,9 +133,35 @@ class Layout {
         found.push_back(before);
       }
     }
+    add_side_exits(found, depth);
     found.erase(found.begin());
     std::ranges::sort(found, {}, [this](Index block) { return rank_[block]; });
     return found;
+  }
+
+  /// On a GPU, lanes that break out of a loop run their own last steps at once, while those that leave by the
+  /// loop's condition wait for the others. So what only a break leads to counts as part of the loop.
+  void add_side_exits(std::vector<Index>& loop, std::size_t depth) {
+    const auto is_outside = [&](Index block) { return block != loop.front() && depth_[block] != depth + 1; };
+    const auto can_leave = [&](Index block) { return std::ranges::any_of(graph_[block].successors, is_outside); };
+    const auto repeats = [&](Index block) { return std::ranges::count(graph_[block].successors, loop.front()) > 0; };
+    std::vector<Index> exits;
+    std::ranges::copy_if(loop, std::back_inserter(exits), can_leave);
+    if (exits.size() < 2 || std::ranges::none_of(loop, repeats)) return;
+    // The condition is at the bottom of an optimised loop, and at the top of any other.
+    const auto at_bottom = std::ranges::find_if(exits, repeats);
+    exits.erase(at_bottom != exits.end() ? at_bottom : exits.begin());
+    while (!exits.empty()) {
+      const Index block = exits.back();
+      exits.pop_back();
+      for (const Index next : graph_[block].successors) {
+        const bool is_private = depth_[next] == depth && predecessors_[next].size() == 1;
+        if (!is_private || graph_[next].successors.size() > 1) continue;
+        depth_[next] = depth + 1;
+        loop.push_back(next);
+        exits.push_back(next);
+      }
+    }
   }
 
   /// With one back edge, placed last, no lane starts an iteration while another is in the one before.

@@ -122,7 +122,7 @@ Slot to_half(Emitter& e, Type to, Type from) {
     if (ptx::is_integer(from)) return emit_round_to_half(e, integer_to_float(e, Type::f64, from), form);
     const Slot value = as_double(e, round_if_asked(e, float_source(e, from, index, false)));
     const Slot rounded = emit_round_to_half(e, value, form);
-    if (from != Type::f64 || form.clamp != HalfForm::Clamp::none || form.bfloat) return rounded;
+    if (from != Type::f64 || form.clamps != 0 || form.bfloat) return rounded;
     const auto keep_nan = [](u16 half, double a) {
       return std::isnan(a) ? static_cast<u16>((std::signbit(a) ? 0xfe00U : 0x7e00U) | (to_stored(a) >> 42U & 0x1ffU))
                            : half;
@@ -160,7 +160,21 @@ Slot to_float(Emitter& e, Type to, Type from) {
   return e.for_type<float, double>(to, [&]<class T>() { return e.apply([](T a) { return saturated(a); }, value); });
 }
 
+/// Two clamped integers, the first above the second, below what fits of a third source.
+Slot pack_integers(Emitter& e, Type to) {
+  if (!e.flag("sat") || !ptx::is_integer(to) || ptx::size_of(to) > 2) e.unsupported();
+  const auto part = [&](std::size_t index) { return clamp_integer(e, to, Type::s32, e.source(index, Type::s32)); };
+  const auto pack = [](u32 high, u32 low, u32 rest, u32 bits) {
+    const u32 mask = (1U << bits) - 1;
+    return (rest << bits | (high & mask)) << bits | (low & mask);
+  };
+  return e.apply(pack, part(0), part(1), e.source_count() > 2 ? e.source(2, Type::b32) : e.constant(0),
+                 e.constant(u64{8} * ptx::size_of(to)));
+}
+
 Slot conversion(Emitter& e, Type to, Type from) {
+  if (e.flag("pack")) return pack_integers(e, to);
+  if (e.instruction().types.size() != 2) e.unsupported();
   if (ptx::is_half(to)) return to_half(e, to, from);
   if (to == Type::tf32) return to_tf32(e);
   if (to == Type::f32 || to == Type::f64) return to_float(e, to, from);
@@ -174,7 +188,6 @@ Slot conversion(Emitter& e, Type to, Type from) {
 
 bool lower_conversion(Emitter& e) {
   if (!e.is("cvt")) return false;
-  if (e.instruction().types.size() != 2) e.unsupported();
   e.assign(conversion(e, e.type(0), e.type(1)));
   return true;
 }

@@ -93,7 +93,7 @@ Slot arithmetic(Emitter& e) {
     e.count_flops(fused ? 2 : 1);
     const auto rounded = rounded_operation<T>(e, sources);
     if (!rounded) return special_function<T>(e, sources[0]);
-    return flush && (fused || e.is("mul")) ? flush_product(e, sources, *rounded) : *rounded;
+    return flush && (fused || e.is("mul") || e.is("div")) ? flush_product(e, sources, *rounded) : *rounded;
   });
   if (flush) value = emit_flush(e, value);
   if (e.flag("sat")) value = e.apply([](T x) { return saturated(x); }, value);

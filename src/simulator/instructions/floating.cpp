@@ -55,11 +55,12 @@ Slot emit_flush(Emitter& e, Slot single) {
 }
 
 HalfForm read_half_form(Emitter& e, Type type) {
-  const auto clamp = e.choice({"sat", "relu", "satfinite"});
+  const int clamps = (e.flag("sat") ? HalfForm::kToUnit : 0) | (e.flag("relu") ? HalfForm::kToPositive : 0) |
+                     (e.flag("satfinite") ? HalfForm::kToFinite : 0);
   return {.bfloat = type == Type::bf16 || type == Type::bf16x2,
           .rounding = read_rounding(e).value_or(Rounding::nearest),
           .flush = e.flag("ftz"),
-          .clamp = static_cast<HalfForm::Clamp>(clamp ? *clamp + 1 : 0)};
+          .clamps = static_cast<u8>(clamps)};
 }
 
 double widen_half(u16 bits, HalfForm form) {
@@ -78,13 +79,13 @@ double widen_half(u16 bits, HalfForm form) {
 }
 
 u16 round_to_half(double value, HalfForm form) {
-  if (form.clamp == HalfForm::Clamp::unit) value = saturated(value);
+  if ((form.clamps & HalfForm::kToUnit) != 0) value = saturated(value);
   if (std::isnan(value)) return kNan;
-  if (form.clamp == HalfForm::Clamp::positive && value <= 0) return 0;
+  if ((form.clamps & HalfForm::kToPositive) != 0 && value <= 0) return 0;
   const bool negative = std::signbit(value);
   const u32 infinity = format_of(form).infinity;
   u32 magnitude = value == 0 ? 0 : std::isinf(value) ? infinity : round_magnitude(std::abs(value), negative, form);
-  if (form.clamp == HalfForm::Clamp::finite) magnitude = std::min(magnitude, infinity - 1);
+  if ((form.clamps & HalfForm::kToFinite) != 0) magnitude = std::min(magnitude, infinity - 1);
   return static_cast<u16>(magnitude | (negative ? kSign : 0));
 }
 

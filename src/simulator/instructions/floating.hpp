@@ -61,7 +61,11 @@ struct HalfForm {
   bool bfloat = false;
   Rounding rounding = Rounding::nearest;
   bool flush = false;
-  enum class Clamp : u8 { none, unit, positive, finite } clamp = Clamp::none;
+  u8 clamps = 0;
+
+  static constexpr u8 kToUnit = 1;
+  static constexpr u8 kToPositive = 2;
+  static constexpr u8 kToFinite = 4;
 };
 
 /// Reads the modifiers that go with a result of this type.

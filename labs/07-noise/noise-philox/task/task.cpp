@@ -44,7 +44,7 @@ class NoisePhilox final : public RgbaTask {
 
   [[nodiscard]] Sizes demo_sizes(bool on_gpu) const override {
     Sizes sizes = RgbaTask::demo_sizes(on_gpu);
-    sizes["frame"] = 1;
+    sizes.emplace_back("frame", 1);
     return sizes;
   }
 };
