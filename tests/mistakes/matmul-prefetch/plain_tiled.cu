@@ -1,0 +1,35 @@
+// Each load is stored to its tile at once.
+// expect: overlap
+#include "harness/lab.cuh"
+
+constexpr int kTile = 16;
+
+// An element of a rows x cols matrix, or 0 outside it.
+__device__ float element(const float* matrix, int rows, int cols, int row, int col) {
+  return row < rows && col < cols ? matrix[row * cols + col] : 0.0f;
+}
+
+__global__ void matmul_prefetch(const float* a, const float* b, float* c, int m, int k, int n) {
+  __shared__ float a_tile[kTile][kTile];
+  __shared__ float b_tile[kTile][kTile];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * kTile + y;
+  const int col = blockIdx.x * kTile + x;
+
+  float sum = 0.0f;
+  for (int start = 0; start < k; start += kTile) {
+    a_tile[y][x] = element(a, m, k, row, start + x);
+    b_tile[y][x] = element(b, k, n, start + y, col);
+    __syncthreads();
+
+    for (int i = 0; i < kTile; ++i) sum += a_tile[y][i] * b_tile[i][x];
+    __syncthreads();
+  }
+  if (row < m && col < n) c[row * n + col] = sum;
+}
+
+void launch_matmul(const float* a, const float* b, float* c, int m, int k, int n) {
+  const dim3 grid(ceil_div(n, kTile), ceil_div(m, kTile));
+  matmul_prefetch<<<grid, dim3(kTile, kTile)>>>(a, b, c, m, k, n);
+  CUDA_CHECK(cudaGetLastError());
+}

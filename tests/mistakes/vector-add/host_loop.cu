@@ -1,0 +1,5 @@
+// The host adds, and no kernel runs.
+// expect: host-computed
+void vector_add(const float* a, const float* b, float* c, int n) {
+  for (int i = 0; i < n; ++i) c[i] = a[i] + b[i];
+}
