@@ -1,0 +1,27 @@
+# Needs only a C++ compiler, so that no configuration is left without a test.
+add_executable(smoke_test smoke_test.cpp)
+target_link_libraries(smoke_test PRIVATE warpbook_simulator)
+add_test(NAME "the simulator sums a block through shared memory" COMMAND smoke_test)
+
+if(NOT WARPBOOK_HAS_PROGRAM)
+  warpbook_leave_out("the tests of the warpbook program" "it is not built")
+  return()
+elseif(NOT Catch2_FOUND)
+  warpbook_leave_out("the tests of the warpbook program" "they need Catch2 3")
+  return()
+endif()
+
+include(Catch)
+foreach(kind IN ITEMS unit end_to_end)
+  file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
+  add_executable(${kind}_tests ${sources})
+  target_link_libraries(${kind}_tests PRIVATE warpbook_course nlohmann_json::nlohmann_json PNG::PNG Catch2::Catch2WithMain)
+  target_compile_options(${kind}_tests PRIVATE -O0)
+  target_compile_definitions(${kind}_tests PRIVATE WARPBOOK_SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
+                             WARPBOOK_PROGRAM="$<TARGET_FILE:warpbook>" WARPBOOK_CMAKE="${CMAKE_COMMAND}"
+                             WARPBOOK_CXX="${CMAKE_CXX_COMPILER}")
+  # Beside the program, so that they find the labs' tasks as it does.
+  set_target_properties(${kind}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPBOOK_BIN_DIR}")
+  add_dependencies(${kind}_tests workbook)
+  catch_discover_tests(${kind}_tests ADD_TAGS_AS_LABELS PROPERTIES TIMEOUT 1200)
+endforeach()

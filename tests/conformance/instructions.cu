@@ -58,8 +58,7 @@ Word hashed(Kind kind, Word value) {
   return is_nan ? ones(63) : value;
 }
 
-void print_hash(const Case& test, const std::vector<Operands>& operands,
-                const std::vector<Results>& results) {
+void print_hash(const Case& test, const std::vector<Operands>& operands, const std::vector<Results>& results) {
   Word hash = 0;
   for (size_t i = 0; i < results.size(); ++i) {
     if (!specified(test, operands[i])) continue;
@@ -70,8 +69,7 @@ void print_hash(const Case& test, const std::vector<Operands>& operands,
 
 int digits(Kind kind) { return (format_of(kind).bits + 3) / 4; }
 
-void print_each(const Case& test, const std::vector<Operands>& operands,
-                const std::vector<Results>& results) {
+void print_each(const Case& test, const std::vector<Operands>& operands, const std::vector<Results>& results) {
   for (size_t i = 0; i < results.size(); ++i) {
     for (int o = 0; o < kOperands && test.operands[o] != Kind::none; ++o) {
       std::printf("%0*llx ", digits(test.operands[o]), operands[i].word[o]);

@@ -11,26 +11,18 @@ struct alignas(16) Record {
 
 extern "C" {
 
-__global__ void global_bytes_strided(const char* in, char* out) {
-  out[threadIdx.x * 33] = in[threadIdx.x * 3];
-}
+__global__ void global_bytes_strided(const char* in, char* out) { out[threadIdx.x * 33] = in[threadIdx.x * 3]; }
 
-__global__ void global_shorts_offset(const short* in, short* out) {
-  out[threadIdx.x * 5] = in[threadIdx.x + 15];
-}
+__global__ void global_shorts_offset(const short* in, short* out) { out[threadIdx.x * 5] = in[threadIdx.x + 15]; }
 
-__global__ void global_doubles_offset(const double* in, double* out) {
-  out[threadIdx.x * 3] = in[threadIdx.x + 1];
-}
+__global__ void global_doubles_offset(const double* in, double* out) { out[threadIdx.x * 3] = in[threadIdx.x + 1]; }
 
 // The halves of the warp want the same sectors, which shows whether a wide request counts them twice.
 __global__ void global_doubles_repeated(const double* in, double* out) {
   out[threadIdx.x % 16 * 2 + threadIdx.x / 16] = in[threadIdx.x % 16];
 }
 
-__global__ void global_float4_offset(const float4* in, float4* out) {
-  out[threadIdx.x * 2] = in[threadIdx.x + 1];
-}
+__global__ void global_float4_offset(const float4* in, float4* out) { out[threadIdx.x * 2] = in[threadIdx.x + 1]; }
 
 __global__ void global_float4_repeated(const float4* in, float4* out) {
   out[threadIdx.x % 8 * 4 + threadIdx.x / 8] = in[threadIdx.x % 8];

@@ -47,9 +47,7 @@ extern "C" {
 
 __global__ void merge_2(const float* in, float* out) { sum_neighbours<2>(in, out, 2 * threadIdx.x); }
 __global__ void merge_3(const float* in, float* out) { sum_neighbours<3>(in, out, 4 * threadIdx.x); }
-__global__ void merge_4_offset_1(const float* in, float* out) {
-  sum_neighbours<4>(in, out, 4 * threadIdx.x + 1);
-}
+__global__ void merge_4_offset_1(const float* in, float* out) { sum_neighbours<4>(in, out, 4 * threadIdx.x + 1); }
 __global__ void merge_4_stride_6(const float* in, float* out) { sum_neighbours<4>(in, out, 6 * threadIdx.x); }
 __global__ void merge_doubles(const double* in, double* out) { sum_neighbours<2>(in, out, 2 * threadIdx.x); }
 __global__ void merge_bytes(const char* in, char* out) { sum_neighbours<8>(in, out, 8 * threadIdx.x); }

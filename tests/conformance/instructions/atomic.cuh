@@ -51,4 +51,4 @@ REDUCTION(".add", f32) REDUCTION(".add", f64)
 REDUCTION(".add.noftz", f16) REDUCTION(".add.noftz", f16x2)
 ATOM(".exch", b32) ATOM(".exch", b64)
 BIT_TYPES(CAS, ".cas")
-// clang-format on
+    // clang-format on

@@ -110,6 +110,6 @@ inline bool add_case(const Case& test) {
 #define UNSIGNED_TYPES(M, op) M(op, u16) M(op, u32) M(op, u64)
 #define INTEGER_TYPES(M, op) SIGNED_TYPES(M, op) UNSIGNED_TYPES(M, op)
 #define WORD_TYPES(M, op) M(op, s32) M(op, u32) M(op, s64) M(op, u64)
-#define ROUNDINGS(M, op, after, ...)                            \
-  M(op ".rn" after, __VA_ARGS__) M(op ".rz" after, __VA_ARGS__) \
-  M(op ".rm" after, __VA_ARGS__) M(op ".rp" after, __VA_ARGS__)
+#define ROUNDINGS(M, op, after, ...) \
+  M(op ".rn" after, __VA_ARGS__)     \
+  M(op ".rz" after, __VA_ARGS__) M(op ".rm" after, __VA_ARGS__) M(op ".rp" after, __VA_ARGS__)

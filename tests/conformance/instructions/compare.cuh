@@ -54,4 +54,4 @@ BIT_TYPES(SELP, "selp") SELP("selp", s32) SELP("selp", u16) SELP("selp", f32) SE
 #define SLCT(op, T) OP3(op "." #T ".s32", T, T, T, s32) OP3(op "." #T ".f32", T, T, T, f32)
 BIT_TYPES(SLCT, "slct") SLCT("slct", f32) SLCT("slct", f64)
 OP3("slct.ftz.b32.f32", b32, b32, b32, f32)
-// clang-format on
+    // clang-format on

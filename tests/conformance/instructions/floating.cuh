@@ -44,4 +44,4 @@ HALVES(TERNARY, "fma.rn.ftz.relu")
 // Before sm_90, fma is the only arithmetic on bf16: add, sub and mul are built from it.
 BFLOATS(TERNARY, "fma.rn")
 BFLOATS(TERNARY, "fma.rn.relu")
-// clang-format on
+    // clang-format on

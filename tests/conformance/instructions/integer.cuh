@@ -88,4 +88,4 @@ BIT_TYPES(BINARY, "or") BINARY("or", pred)
 BIT_TYPES(BINARY, "xor") BINARY("xor", pred)
 BIT_TYPES(UNARY, "not") UNARY("not", pred)
 BIT_TYPES(UNARY, "cnot")
-// clang-format on
+    // clang-format on

@@ -113,8 +113,7 @@ inline std::vector<Word> float_edges(const Format& format) {
   for (int exponent : {-150, -149, -127, -126, -25, -24, -15, -14, -1, 0,  1,  6,   7,  8,
                        14,   15,   16,   23,   30,  31,  32,  52,  62, 63, 64, 127, 128}) {
     if (exponent < -format.bias() || exponent > format.bias() + 1) continue;
-    for (Word low : fractions)
-      edges.insert(edges.end(), {power(exponent) | low, minus | power(exponent) | low});
+    for (Word low : fractions) edges.insert(edges.end(), {power(exponent) | low, minus | power(exponent) | low});
   }
   return edges;
 }
@@ -123,8 +122,7 @@ inline std::vector<Word> edges_of(Kind kind) {
   switch (kind) {
     case Kind::none: return {0};
     case Kind::pred: return {0, 1};
-    case Kind::count:
-      return {0, 1, 31, 32, 33, 8, 63, 64, 255, 256, 65, 257, ones(32), 15, 16, 17, bit(31), 7};
+    case Kind::count: return {0, 1, 31, 32, 33, 8, 63, 64, 255, 256, 65, 257, ones(32), 15, 16, 17, bit(31), 7};
     case Kind::lane: return {0, 1, 31, 15, 16, 30};
     case Kind::offset: return {0, 1, ones(64), 2, ones(64) - 1, 31, ones(64) - 30, 9};
     case Kind::selector: return {0, 1, 2, 3, 0x3210, 0x7654, 0xba98, 0xfedc, 0xffff0426};
@@ -190,8 +188,8 @@ inline std::vector<Operands> make_operands(const Kind (&kinds)[kOperands]) {
   for (int o = 0, period = 1; o < arity; period *= edges[o++].size()) {
     const Word mask = ones(format_of(kinds[o]).bits);
     for (size_t i = 0; i < tuples.size(); ++i) {
-      const Word value = i < crossed ? edges[o][i / period % edges[o].size()]
-                                     : random_value(kinds[o], mix(i * kOperands + o), i / 32);
+      const Word value =
+          i < crossed ? edges[o][i / period % edges[o].size()] : random_value(kinds[o], mix(i * kOperands + o), i / 32);
       tuples[i].word[o] = value & mask;
     }
   }

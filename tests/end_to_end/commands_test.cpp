@@ -1,0 +1,115 @@
+#include <png.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
+#include <numeric>
+
+#include "workspace.hpp"
+
+using namespace warpbook;
+using namespace warpbook::test;
+using Catch::Matchers::ContainsSubstring;
+
+TEST_CASE("the tour shows the falling counts, the overlap, a race and the noise", "[commands]") {
+  const Workspace workspace;
+  const Outcome outcome = workspace.warpbook({"tour"});
+  INFO(outcome.errors);
+  REQUIRE(outcome.status == 0);
+  // 128 x 128 outputs with k = 256 are 512 warps of 2 k loads; tiles of 16 need a sixteenth. 31 of 32 tiles overlap.
+  for (const char* part : {"262,144", "16,384", "1/16", "96.88%",
+                           "missing_barrier.cu:14: error: race on shared array `tile`", "tour-noise.png"}) {
+    CHECK_THAT(outcome.printed, ContainsSubstring(part));
+  }
+
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  REQUIRE(png_image_begin_read_from_file(&image, (workspace.root() / ".warpbook/pictures/tour-noise.png").c_str()) !=
+          0);
+  std::vector<std::uint8_t> bytes(std::size_t{3} * image.width * image.height);
+  image.format = PNG_FORMAT_RGB;
+  REQUIRE(png_image_finish_read(&image, nullptr, bytes.data(), 0, nullptr) != 0);
+  CHECK(image.width == 256);
+  // Hoeffding's bound on the mean of uniform samples, for one false alarm in 10^12.
+  const auto count = static_cast<double>(bytes.size());
+  CHECK(std::abs(std::accumulate(bytes.begin(), bytes.end(), 0.0) / count / 255 - 0.5) < 3.77 / std::sqrt(count));
+  CHECK(std::ranges::minmax(bytes).max - std::ranges::minmax(bytes).min == 255);
+}
+
+TEST_CASE("passing a lab moves a student on, and a file that does not compile harms no other", "[commands]") {
+  const Workspace workspace;
+  const auto labs = [&] { return Json::parse(workspace.warpbook({"list", "--json"}).printed)["labs"]; };
+  const Json first = labs()[0];
+  CHECK(first["name"] == "vector-add");
+  CHECK(first["passed"] == false);
+  workspace.write(first["starter"], read_file(workspace.root() / first["solution"]));
+  workspace.write(labs()[1]["starter"], "this is not CUDA");
+
+  CHECK(workspace.warpbook({"check"}).status == 0);
+  CHECK(labs()[0]["passed"] == true);
+  const Outcome next = workspace.reported({"check"});
+  CHECK(next.status == 1);
+  CHECK(next.report["lab"] == "matmul-naive");
+  CHECK(next.report["failures"][0]["check"] == "does-not-compile");
+  CHECK_THAT(next.printed, ContainsSubstring("matmul_naive.cu(1): error"));
+  CHECK(labs()[1]["passed"] == false);
+}
+
+TEST_CASE("a seed gives the same wrong number again, and another seed another", "[commands][slow]") {
+  const Workspace workspace;
+  const auto message = [&](const char* seed) {
+    return workspace.reported({"check", "matmul-tiled", "--seed", seed}).report["failures"][0]["message"];
+  };
+  const Json first = message("1");
+  CHECK(message("1") == first);
+  CHECK(message("2") != first);
+}
+
+TEST_CASE("bad usage is status 2, with the cause", "[commands]") {
+  const auto [arguments, cause] = GENERATE(table<runtime::Command, std::string>({
+      {{"check", "matmul-tilde"}, "Did you mean `matmul-tiled`?"},
+      {{"check", "vector-add", "--source", "absent.cu"}, "there is no file absent.cu"},
+      {{"check", "vector-add", "--source", "notepad.cu"}, "save it as UTF-8"},
+      {{"check", "vector-add", "--source", "course.toml"}, "must end in .cu"},
+      {{"check", "--solution", "--source", "a.cu"}, "excludes"},
+      {{"check", "--json", "notepad.cu"}, "would overwrite notepad.cu"},
+      {{"run", "$(id).cu"}, "a path may not hold"},
+      {{"run"}, "FILE is required"},
+      {{"frobnicate"}, "frobnicate"},
+  }));
+  const Workspace workspace;
+  workspace.write("notepad.cu", std::string("\xff\xfei\0n\0t\0", 8));
+  workspace.write("$(id).cu", "int main() {}");
+  const Outcome outcome = workspace.warpbook(arguments);
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.errors, ContainsSubstring(cause));
+}
+
+TEST_CASE("doctor is content with a sound installation, and names what is missing from another", "[commands]") {
+  const Workspace workspace;
+  CHECK(workspace.warpbook({"doctor"}).status == 0);
+  fs::remove(workspace.root() / "labs/06-matmul/matmul-tiled/matmul_tiled.cu");
+  const Outcome outcome = workspace.warpbook({"doctor"});
+  CHECK(outcome.status == 3);
+  CHECK_THAT(outcome.printed, ContainsSubstring("matmul_tiled.cu is missing"));
+}
+
+TEST_CASE("a lab's own executable finds the simulator, and says whether it is right", "[commands][slow]") {
+  const Workspace workspace;
+  runtime::Environment no_gpu = runtime::current_environment();
+  no_gpu["CUDA_VISIBLE_DEVICES"] = "";
+  const auto start = [&] {
+    return runtime::capture({workspace.root() / ".warpbook/bin/matmul-tiled", "m=40", "k=50", "n=60"},
+                            std::chrono::minutes(2), no_gpu);
+  };
+  REQUIRE(workspace.warpbook({"build", "matmul-tiled", "--solution"}).status == 0);
+  const runtime::Captured right = start();
+  CHECK(right.status == 0);
+  CHECK_THAT(right.output, ContainsSubstring("m = 40, k = 50, n = 60, on warpbook simulator") &&
+                               ContainsSubstring("The whole result is right"));
+  REQUIRE(workspace.warpbook({"build", "matmul-tiled"}).status == 0);
+  const runtime::Captured wrong = start();
+  CHECK(wrong.status == 1);
+  CHECK_THAT(wrong.output, ContainsSubstring("Wrong: c[0]"));
+}

@@ -1,0 +1,36 @@
+// Each call fails with the code that it gives on an H100 with CUDA 13, and is reported at its line.
+#include <cassert>
+
+#include "expect.cuh"
+
+__global__ void nothing() {}
+
+__global__ void insist(int x) {
+  assert(x == 1);  // finding: assert
+}
+
+int main() {
+  constexpr cudaError_t kInvalid = cudaErrorInvalidValue;
+  char host[64] = {};
+  char* device = nullptr;
+  cudaMalloc(&device, 32);
+
+  EXPECT(cudaMemcpy(device, host, 33, cudaMemcpyHostToDevice) == kInvalid);  // finding: api-error
+  EXPECT(cudaMemcpy(device, host, 32, cudaMemcpyDeviceToHost) == kInvalid);  // finding: api-error
+  EXPECT(cudaMemset(host, 0, 32) == kInvalid);                               // finding: api-error
+  EXPECT(cudaFree(device + 1) == kInvalid);                                  // finding: api-error
+  EXPECT(cudaPeekAtLastError() == kInvalid && cudaGetLastError() == kInvalid && cudaGetLastError() == cudaSuccess);
+  EXPECT(cudaFree(device) == cudaSuccess);
+  EXPECT(cudaFree(device) == kInvalid);                                  // finding: api-error
+  EXPECT(cudaMalloc(&device, 1ull << 50) == cudaErrorMemoryAllocation);  // finding: api-error
+
+  nothing<<<0, 32>>>();  // finding: bad-launch
+  EXPECT(cudaGetLastError() == kInvalid);
+  nothing<<<1, 32, 48 * 1024 + 1>>>();  // finding: bad-launch
+  EXPECT(cudaGetLastError() == kInvalid && cudaDeviceSynchronize() == cudaSuccess);
+
+  insist<<<1, 1>>>(0);
+  EXPECT(cudaGetLastError() == cudaSuccess && cudaDeviceSynchronize() == cudaErrorAssert);
+  EXPECT(cudaMalloc(&device, 32) == cudaErrorAssert);
+  std::puts("ok");
+}

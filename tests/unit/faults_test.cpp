@@ -1,0 +1,99 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "kernel_bench.hpp"
+
+using namespace warpbook;
+using namespace warpbook::test;
+using Catch::Matchers::ContainsSubstring;
+
+TEST_CASE("an access is valid up to the last byte of its array, and only when aligned", "[faults]") {
+  const auto [access, found] = GENERATE(table<std::string, Summary>({
+      {"ld.global.u32 %r0, [%g+262140];", {}},
+      {"ld.global.u32 %r0, [%g+262144];", {"out-of-bounds 1"}},
+      {"st.global.u32 [%g+-4], 0;", {"out-of-bounds 1"}},
+      {"ld.global.u32 %r0, [%g+17179869180];", {"out-of-bounds 1"}},
+      {"ld.global.u64 %rd0, [%g+4];", {"misaligned 1"}},
+      {"st.shared.u8 [%s+8191], 0;", {}},
+      {"st.shared.u8 [%s+8192], 0;", {"out-of-bounds 1"}},
+      {"mov.u64 %rd0, 0; ld.u32 %r0, [%rd0];", {"out-of-bounds 1"}},
+      {"mov.u64 %rd0, 0x7ffc00000000; ld.u32 %r0, [%rd0];", {"host-pointer 1"}},
+  }));
+  CAPTURE(access);
+  CHECK(summary(KernelBench().run(access, 1, 1)) == found);
+}
+
+TEST_CASE("the lanes that are in bounds still make their accesses, and the others are counted", "[faults]") {
+  KernelBench bench;
+  const auto report = bench.run("mad.wide.u32 %rd0, %t, 4, %g; st.global.u32 [%rd0+262104], 9;", 1, 32);
+  CHECK(bench.word(KernelBench::kWords - 1) == 9);
+  CHECK(report.findings.at(0).cases == 22);
+  CHECK_THAT(report.findings.at(0).example, ContainsSubstring("thread (10,0,0)"));
+}
+
+TEST_CASE("an undefined value may be copied, masked away or dropped, and nothing else", "[faults]") {
+  const auto [use, found] = GENERATE(table<std::string, Summary>({
+      {"st.global.u32 [%g], %r0;", {}},
+      {"add.u32 %r1, %r0, 1;", {}},
+      {"and.b32 %r1, %r0, 0xff; add.u32 %r1, %r1, 1; st.global.u32 [%g], %r1;", {}},
+      {"and.b32 %r1, %r0, 0x1ff; add.u32 %r1, %r1, 1; st.global.u32 [%g], %r1;", {"uninitialized 1"}},
+      {"setp.eq.u32 %p0, %t, 0; add.u32 %r1, %r0, 1; selp.u32 %r1, 5, %r1, %p0; st.global.u32 [%g], %r1;", {}},
+      {"setp.eq.u32 %p0, %t, 0; add.u32 %r1, %r0, 1; selp.u32 %r1, %r1, 5, %p0; st.global.u32 [%g], %r1;",
+       {"uninitialized 1"}},
+      {"setp.eq.u32 %p0, %r0, 0; @%p0 ret;", {"uninitialized 1"}},
+      {"mad.wide.u32 %rd0, %r0, 4, %g; ld.global.u32 %r1, [%rd0];", {"uninitialized 1"}},
+      {"add.u32 %r1, %r0, 1; st.shared.u32 [%s+8], %r1; ld.shared.u32 %r2, [%s+8]; st.global.u32 [%g], %r2;",
+       {"uninitialized 1"}},
+      {"st.global.u32 [%g], %r0;\nld.global.u32 %r1, [%g]; red.global.add.u32 [%g+4], %r1;", {"uninitialized 3"}},
+  }));
+  CAPTURE(use);
+  // The lowest byte of the word is written, and the other three are not.
+  CHECK(summary(KernelBench().run("st.shared.u8 [%s], 1; ld.shared.u32 %r0, [%s];\n" + use, 1, 1)) == found);
+}
+
+TEST_CASE("a loop is endless if its condition cannot change, and otherwise runs to the limit", "[faults]") {
+  const auto [step, message] =
+      GENERATE(table<std::string, std::string>({{"0", "endless loop"}, {"2", "does not seem to end"}}));
+  KernelBench bench;
+  bench.instruction_limit = 500'000;
+  const auto report = bench.run("mov.u32 %r0, 1;\nagain: add.u32 %r0, %r0, " + step +
+                                    "; add.u32 %r1, %r1, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra again;",
+                                1, 32);
+  CHECK(summary(report) == Summary{"runaway 2"});
+  CHECK_THAT(report.findings.at(0).message, ContainsSubstring(message));
+}
+
+TEST_CASE("a long loop that ends is no runaway", "[faults]") {
+  KernelBench bench;
+  CHECK(bench
+            .run("mov.u32 %r0, 0; again: add.u32 %r0, %r0, 1; setp.lt.u32 %p0, %r0, 300000; @%p0 bra again; "
+                 "st.global.u32 [%g], %r0;",
+                 1, 1)
+            .findings.empty());
+  CHECK(bench.word(0) == 300'000);
+}
+
+TEST_CASE("waiting for a flag that nobody sets is a runaway", "[faults]") {
+  CHECK(summary(KernelBench().run("wait: ld.volatile.global.u32 %r0, [%g]; setp.eq.u32 %p0, %r0, 0; @%p0 bra wait;", 3,
+                                  64)) == Summary{"runaway 1"});
+}
+
+TEST_CASE("lanes that wait for each other in different places are a deadlock", "[faults]") {
+  const auto report = KernelBench().run("setp.lt.u32 %p0, %t, 16;\n@%p0 bar.warp.sync -1;\nbar.sync 0;", 1, 32);
+  CHECK(summary(report) == Summary{"warp-mask 2"});
+  CHECK(report.findings.at(0).other.line == 3);
+}
+
+TEST_CASE("atomics give each block the same ticket on any number of cores", "[faults]") {
+  const unsigned workers = GENERATE(1U, 2U, 7U);
+  KernelBench bench;
+  // Early blocks work longest, so without turns the later ones would overtake them.
+  const auto report = bench.run(
+      "sub.u32 %r0, 64, %b; mul.lo.u32 %r0, %r0, 200; work: sub.u32 %r0, %r0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra "
+      "work;"
+      "atom.global.add.u32 %r1, [%g], 1; mad.wide.u32 %rd0, %b, 4, %g; st.global.u32 [%rd0+4], %r1;",
+      64, 1, workers);
+  CHECK(report.findings.empty());
+  for (u32 block = 0; block < 64; ++block) REQUIRE(bench.word(1 + block) == block);
+}
