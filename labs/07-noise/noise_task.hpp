@@ -31,11 +31,12 @@ bool same_bytes(std::span<const T> a, std::span<const T> b) {
 
 /// The two classic faults, which deserve better than "pixel 1 is wrong". A few pixels could agree by chance.
 template <class Pixel>
-std::optional<Mismatch> find_classic_fault(std::span<const Pixel> first, std::span<const Pixel> second) {
+std::optional<Mismatch> find_classic_fault(std::span<const Pixel> first, std::span<const Pixel> second,
+                                           bool starts_right) {
   const std::size_t count = first.size();
-  if (count < 8 || std::ranges::all_of(std::as_bytes(first), [](std::byte b) { return b == kPoison; }))
-    return std::nullopt;
+  if (count < 8) return std::nullopt;
   if (same_bytes(first.first(count - 1), first.last(count - 1))) {
+    if (!starts_right) return std::nullopt;  // A constant, with no stream behind it.
     return Mismatch{"shared-stream", "every pixel of a frame has the same value, so all threads draw the same stream"};
   }
   if (same_bytes(first, second)) return Mismatch{"repeated-frame", "the second frame is the same as the first"};

@@ -12,6 +12,7 @@
 #include "analysis/sector_counter.hpp"
 #include "analysis/staging_counter.hpp"
 #include "analysis/stops.hpp"
+#include "analysis/storing_thread_counter.hpp"
 #include "analysis/uninitialized_check.hpp"
 #include "analysis/work_counter.hpp"
 
@@ -58,7 +59,8 @@ void write_report(const Notebook& notebook, const Describer& describer, LaunchRe
 
 }  // namespace
 
-LaunchReport Analyzer::run(simulator::Launch launch, const simulator::Program& program) {
+LaunchReport Analyzer::run(simulator::Launch launch, const simulator::Program& program,
+                           const std::function<bool(const Region&)>& wants_extents) {
   const auto start = std::chrono::steady_clock::now();
   const std::size_t lines = program.lines().size();
   std::optional<GridHistory> history;
@@ -81,6 +83,7 @@ LaunchReport Analyzer::run(simulator::Launch launch, const simulator::Program& p
     if (depth_ == Depth::traced) {
       team.add<StagingCounter>(launch);
       team.add<RepeatCounter>(footprints);
+      team.add<StoringThreadCounter>();
     }
     return team.observers;
   };
@@ -89,8 +92,11 @@ LaunchReport Analyzer::run(simulator::Launch launch, const simulator::Program& p
   LaunchReport report{.kernel = describer.kernel(), .grid = launch.grid, .block = launch.block};
   report.result = simulator::run(launch, memory_);
   if (history) {
-    for (const auto& [id, touched] : history->allocations.entries())
-      definedness_.of(memory_.regions()[id - 1]).extend_prefix();
+    for (const auto& [id, touched] : history->allocations.entries()) {
+      const Region& region = memory_.regions()[id - 1];
+      definedness_.of(region).extend_prefix();
+      if (wants_extents && wants_extents(region)) report.extents[id] = extents_of(*touched, region.size);
+    }
     history.reset();
   }
   for (const auto& [id, footprint] : footprints.entries()) footprint->collect_written_words(stored_words_);

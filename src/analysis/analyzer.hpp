@@ -5,6 +5,7 @@
 #include "analysis/counts.hpp"
 #include "analysis/definedness.hpp"
 #include "analysis/describer.hpp"
+#include "analysis/extents.hpp"
 
 namespace warpbook::analysis {
 
@@ -30,6 +31,7 @@ struct LaunchReport {
   std::vector<CountRow> rows{};
   std::vector<Finding> findings{};
   simulator::LaunchResult result{};
+  std::map<u32, Extents> extents{};  ///< By allocation, for those that were asked for.
 };
 
 /// Runs launches under observation, and keeps what must be known from one launch to the next.
@@ -38,7 +40,8 @@ class Analyzer {
   Analyzer(simulator::DeviceMemory& memory, Names& names, Depth depth)
       : memory_(memory), names_(names), depth_(depth) {}
 
-  LaunchReport run(simulator::Launch launch, const simulator::Program& program);
+  LaunchReport run(simulator::Launch launch, const simulator::Program& program,
+                   const std::function<bool(const Region&)>& wants_extents = {});
 
   /// The host tells what it writes.
   DefinedBytes& defined_bytes(const Region& region) { return definedness_.of(region); }

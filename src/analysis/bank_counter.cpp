@@ -69,7 +69,7 @@ void BankCounter::on_access(const WarpAccess& access) {
     counts.shared_atomics += access.threads;
     return;
   }
-  if (form.pending) return;
+  if (form.async == simulator::Async::begins) return;
   const bool is_load = form.kind == AccessKind::load;
   (is_load ? counts.shared_load_bytes : counts.shared_store_bytes) += u64{access.threads} * form.size;
   if (form.merged_size == 0) return;

@@ -7,7 +7,7 @@ namespace warpbook::analysis {
 
 DefinedBytes::DefinedBytes(const Region& region)
     : size_(region.size),
-      tracked_(region.origin != Region::Origin::managed && region.origin != Region::Origin::pinned),
+      tracked_(!is_mapped(region)),
       prefix_(tracked_ && region.origin != Region::Origin::variable ? 0 : size_),
       states_(size_) {}
 

@@ -10,7 +10,9 @@ using simulator::Slot;
 constexpr u32 kWordBytes = 4;
 
 StagingCounter::StagingCounter(Notebook& notebook, const simulator::Launch& launch)
-    : Check(notebook), warps_((launch.block.volume() + kWarpSize - 1) / kWarpSize) {
+    : Check(notebook),
+      warps_((launch.block.volume() + kWarpSize - 1) / kWarpSize),
+      in_flight_((launch.kernel->static_shared_bytes() + launch.dynamic_shared_bytes) / kWordBytes) {
   for (std::size_t i = 0; i < warps_.size(); ++i)
     local_.emplace_back(launch.kernel->stack_bytes / kWordBytes * kWarpSize);
 }
@@ -27,8 +29,17 @@ void StagingCounter::on_call(const Warp& warp, LaneMask lanes) {
 }
 
 void StagingCounter::on_op(const Warp& warp, const Op& op, LaneMask lanes) {
-  if (op.results.empty() || op.results[0].width == simulator::Width::predicate) return;
+  if (op.results.empty()) return;
   const auto tags = tags_.of(warp);
+  if (op.results[0].width == simulator::Width::predicate) {
+    // To test a value, the warp must wait for it, and so for the loads that it began along with it.
+    WarpState& state = warps_[warp.index()];
+    for (const Slot source : op.sources) {
+      const Tag tag = source.width == simulator::Width::predicate ? 0 : tags[source][first_lane(lanes)];
+      if (tag > kFromShared && std::exchange(state.tested, tag) != tag) state.tested_at = state.clock;
+    }
+    return;
+  }
   Lanes<Tag> merged{};
   if (op.flow != simulator::Flow::accesses) {
     for (const Slot source : op.sources) {
@@ -54,8 +65,20 @@ void StagingCounter::on_op(const Warp& warp, const Op& op, LaneMask lanes) {
   for (const Slot result : op.results) commit(tags[result], merged, lanes);
 }
 
+void StagingCounter::follow_async_copy(const WarpAccess& access) {
+  const bool begins = access.op->access.async == simulator::Async::begins;
+  Lanes<Tag> began{};
+  for (const unsigned lane : EachLane{access.lanes}) {
+    Tag& tag = in_flight_[access.offsets[lane] / kWordBytes];
+    if (begins) tag = warps_[access.warp->index()].clock;
+    began[lane] = tag;
+  }
+  for (u32 word = 0; !begins && word < access.size() / kWordBytes; ++word) stage(access, began);
+}
+
 void StagingCounter::on_access(const WarpAccess& access) {
   const Op& op = *access.op;
+  if (op.access.async != simulator::Async::no) return follow_async_copy(access);
   const Warp& warp = *access.warp;
   const auto tags = tags_.of(warp);
   const auto local_tag = [&](unsigned lane, std::size_t part) -> Tag& {
@@ -88,7 +111,7 @@ void StagingCounter::stage(const WarpAccess& access, const Lanes<Tag>& tags) {
   for (const unsigned lane : EachLane{access.lanes}) {
     if (tags[lane] <= kFromShared || tags[lane] > state.clock) continue;
     if (state.clock != state.last_staging) state.phase = state.clock - std::exchange(state.last_staging, state.clock);
-    const u32 waited = state.clock - tags[lane];
+    const u32 waited = (tags[lane] == state.tested ? state.tested_at : state.clock) - tags[lane];
     counts.staged_bytes += access.op->access.element_size;
     if (waited > 0 && 2 * waited >= state.phase) counts.prefetched_bytes += access.op->access.element_size;
   }

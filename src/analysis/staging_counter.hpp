@@ -28,12 +28,16 @@ class StagingCounter final : public Check {
     Tag clock = kFromShared + 1;  ///< Ticks at each product of a shared value.
     Tag last_staging = kFromShared + 1;
     u32 phase = 0;
+    Tag tested = 0;
+    Tag tested_at = 0;
   };
 
+  void follow_async_copy(const WarpAccess& access);
   void stage(const WarpAccess& access, const Lanes<Tag>& tags);
 
   RegisterTags<Lanes<Tag>> tags_;
   std::vector<WarpState> warps_;
+  std::vector<Tag> in_flight_;                      ///< By word of shared memory, for asynchronous copies.
   std::vector<simulator::ZeroedArray<Tag>> local_;  ///< By warp and word.
 };
 

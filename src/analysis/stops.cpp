@@ -28,11 +28,12 @@ Finding explain(const simulator::Stop& stop, const simulator::Launch& launch, co
                      "goes round it without changing anything that its condition depends on",
                      "does the loop's variable move on every path, by a step that is not 0?");
     case Reason::instruction_limit:
-      return finding(FindingKind::runaway, "a loop does not seem to end",
+      return finding(FindingKind::runaway, "too many instructions",
                      fmt::format("was still here when the launch was stopped at its limit of {}",
                                  counted(std::min(launch.block_instruction_limit, launch.grid_instruction_limit),
                                          "warp instruction")),
-                     "can the loop's condition ever become false? An unsigned counter is never below 0");
+                     "can this loop's condition ever become false? If so, the work is too large, or is done by warps "
+                     "with few active lanes");
     case Reason::endless_wait:
       return finding(FindingKind::runaway, "endless wait", "keeps reading memory that no running thread changes",
                      "is the flag ever set, or the lock released? A block can only wait for blocks that fit on the "

@@ -7,6 +7,11 @@ using simulator::Slot;
 
 constexpr std::size_t kMaxOperands = 6;
 
+bool is_wholly_undefined(UndefinedView tags, Slot slot, unsigned lane) {
+  const u64 all = slot.width == simulator::Width::wide ? UINT64_MAX : UINT32_MAX;
+  return has_lane(tags[slot].lanes, lane) && (tags[slot].bits[lane] & all) == all;
+}
+
 /// Runs the op on copies of its sources, with every undefined bit set to `fill`.
 Lanes<u64> evaluate(const Warp& warp, const Op& op, LaneMask lanes, UndefinedView tags, u64 fill) {
   std::array<simulator::RegisterUnit, 2 * kMaxOperands> registers{};
@@ -36,7 +41,8 @@ Lanes<u64> evaluate(const Warp& warp, const Op& op, LaneMask lanes, UndefinedVie
 void propagate(const Warp& warp, const Op& op, LaneMask lanes, UndefinedView tags) {
   // Where bits only move, the undefined ones are those that differ between two runs: so a select drops the side
   // that it does not take, and a mask or a shift gets a field out of a struct with padding.
-  const bool exact = op.flow == simulator::Flow::moves_bits && op.sources.size() < kMaxOperands;
+  const bool shifts = op.flow == simulator::Flow::shifts_left;
+  const bool exact = (shifts || op.flow == simulator::Flow::moves_bits) && op.sources.size() < kMaxOperands;
   Lanes<u64> with_zeros{};
   Lanes<u64> with_ones;
   with_ones.fill(UINT64_MAX);
@@ -49,8 +55,10 @@ void propagate(const Warp& warp, const Op& op, LaneMask lanes, UndefinedView tag
     for (const Slot source : op.sources) {
       if (has_lane(tags[source].lanes, lane)) origin = std::max(origin, tags[source].origin[lane]);
     }
+    // Packing a struct shifts a field that is narrower than its register. To shift all of one is arithmetic.
+    const bool computed = !exact || (shifts && is_wholly_undefined(tags, op.sources[0], lane));
     for (const Slot result : op.results) {
-      tags[result].set(lane, with_zeros[lane] ^ with_ones[lane], exact ? origin : origin | kComputed);
+      tags[result].set(lane, with_zeros[lane] ^ with_ones[lane], computed ? origin | kComputed : origin);
     }
   }
 }

@@ -50,8 +50,12 @@ Finding write_finding(const Origin& origin, const Region& region, LineId use_lin
     finding.hint =
         region.space == Space::shared
             ? "shared memory starts as junk: does every cell that is read get a value, also from threads past the edge "
-              "of the data?"
+              "of the data? An asynchronous copy gives one only at its wait"
             : "cudaMalloc does not clear memory: was all of it copied or set? Sizes are in bytes, not elements";
+  }
+  if (region.space == Space::shared && origin.returned_early > 0) {
+    finding.hint = fmt::format("{} of this block returned before the barrier: was one of them to fill this cell?",
+                               counted(origin.returned_early, "thread"));
   }
   return finding;
 }
@@ -70,18 +74,24 @@ UninitializedCheck::UninitializedCheck(Notebook& notebook, Definedness& global, 
 }
 
 std::vector<Event> UninitializedCheck::events() const {
-  return {Event::block_start,   Event::call,          Event::op,          Event::exchange,
-          Event::global_access, Event::shared_access, Event::other_access};
+  return {Event::block_start, Event::barrier,       Event::call,          Event::op,
+          Event::exchange,    Event::global_access, Event::shared_access, Event::other_access};
 }
 
 void UninitializedCheck::on_block_start(const simulator::Block& block) {
   std::ranges::fill(shared_, kNeverWritten);
   for (const Region& array : block.grid().shared_arrays()) shared_prefix_[array.id] = array.start;
   origins_.clear();
+  returned_early_ = 0;
   for (WarpState& warp : warps_) {
     warp.followed = false;
     warp.offered.lanes = 0;
   }
+}
+
+void UninitializedCheck::on_barrier(const simulator::BarrierRelease& release) {
+  returned_early_ =
+      static_cast<unsigned>(release.block->grid().launch().block.volume()) - release.block->live_threads();
 }
 
 UndefinedView UninitializedCheck::follow(const Warp& warp) {
@@ -181,6 +191,7 @@ void UninitializedCheck::on_access(const WarpAccess& access) {
     states = shared_.data();
     u32& known = shared_prefix_[access.region->id];
     const u32 end = access.highest + access.size();
+    if (access.op->access.async == simulator::Async::begins) known = std::min(known, access.lowest);
     if (is_load && known < end)
       known = static_cast<u32>(std::find_if(states + known, states + end, is_undefined) - states);
     if (end <= known && (is_load || !followed)) return;
@@ -212,7 +223,8 @@ void UninitializedCheck::load(const WarpAccess& access, const u8* states, u64 de
       }
       if (bits == 0) continue;
       if (origin == kNeverWritten) {
-        origin = origin_for({Origin::Kind::memory, access.line, thread_of(*access.warp, lane), access.region, offset});
+        origin = origin_for(
+            {Origin::Kind::memory, access.line, thread_of(*access.warp, lane), access.region, offset, returned_early_});
       }
       if (access.kind() == AccessKind::load || op.access.overwrites) {
         if (!op.results.empty()) follow(*access.warp)[op.results[part]].set(lane, bits, origin);
@@ -227,7 +239,9 @@ void UninitializedCheck::load(const WarpAccess& access, const u8* states, u64 de
 
 void UninitializedCheck::store(const WarpAccess& access, u8* states, DefinedBytes* global) {
   const Op& op = *access.op;
-  access.for_each_span([&](u32 begin, u32 end) { std::memset(states + begin, kDefined, end - begin); });
+  const bool spoils = op.access.async == simulator::Async::begins;
+  access.for_each_span(
+      [&](u32 begin, u32 end) { std::memset(states + begin, spoils ? kNeverWritten : kDefined, end - begin); });
   if (!warps_[access.warp->index()].followed || access.kind() != AccessKind::store) return;
 
   const UndefinedView tags = tags_.of(*access.warp);

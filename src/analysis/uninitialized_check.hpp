@@ -16,6 +16,7 @@ class UninitializedCheck final : public Check {
 
   [[nodiscard]] std::vector<Event> events() const override;
   void on_block_start(const simulator::Block& block) override;
+  void on_barrier(const simulator::BarrierRelease& release) override;
   void on_call(const Warp& warp, LaneMask lanes) override;
   void on_op(const Warp& warp, const Op& op, LaneMask lanes) override;
   void on_access(const WarpAccess& access) override;
@@ -29,7 +30,8 @@ class UninitializedCheck final : public Check {
     LineId line;
     ThreadId thread;
     const Region* region = nullptr;
-    u32 offset = 0;  ///< Or the absent lane.
+    u32 offset = 0;               ///< Or the absent lane.
+    unsigned returned_early = 0;  ///< Threads that had ended before the latest barrier.
   };
 
  private:
@@ -49,6 +51,7 @@ class UninitializedCheck final : public Check {
   Definedness::Cache global_;
   bool debug_;
   u32 stack_bytes_;
+  unsigned returned_early_ = 0;
   std::vector<u8> shared_;
   std::vector<u32> shared_prefix_;  ///< By array: it is defined from its start to here.
   std::vector<WarpState> warps_;

@@ -81,7 +81,7 @@ class Tour {
 
  private:
   template <class Job>
-  std::future<std::invoke_result_t<Job>> start(Job job) {
+  std::future<std::invoke_result_t<Job>> start(const Job& job) {
     return std::async(std::launch::async, [this, job, ticket = tickets_++] {
       // In order, and no more at once than there are cores, so that the first parts are ready first.
       for (unsigned done = finished_; ticket >= done + cores_; done = finished_) finished_.wait(done);

@@ -119,7 +119,7 @@ class Judge {
       result_.undecided = trials.back().undecided;
       if (const auto& failure = trials.back().failure) {
         fail(defines_main(trials.back())
-                 ? harness::Mismatch{"own-main", "the program ended before the lab could call your function"}
+                 ? harness::Mismatch{"own-main", "the lab never got to call your function: does the file have a main?"}
                  : *failure);
       }
       return;

@@ -64,8 +64,8 @@ std::optional<Mismatch> find_unwritten(const harness::Case& after, runtime::Sess
     }
     if (missing == count) return Mismatch{"unwritten", fmt::format("nothing gave `{}` any value", buffer.name)};
     if (missing > 0) {
-      return Mismatch{"unwritten", fmt::format("{}[{}] never got a value ({} of {} did not)", buffer.name, first,
-                                               analysis::with_commas(missing), analysis::with_commas(count))};
+      return Mismatch{"unwritten",
+                      fmt::format("{}[{}] never got a value ({} of {} did not)", buffer.name, first, missing, count)};
     }
   }
   return std::nullopt;
@@ -131,6 +131,10 @@ Trial run_trial(const Lab& lab, const CaseSpec& spec, const Candidate& candidate
     trial.failure =
         Mismatch{"early-exit",
                  fmt::format("the program ended, with status {}, before your function had returned", ending.status)};
+  } else if (std::ranges::any_of(trial.allocations, [&](const auto& buffer) {
+               return session.memory().regions()[buffer.second - 1].freed;
+             })) {
+    trial.failure = Mismatch{"unwritten", "cudaDeviceReset has destroyed the lab's arrays"};
   } else {
     read_back(after, session);
     trial.failure = find_unwritten(after, session);

@@ -169,7 +169,10 @@ class Layout {
     members.push_back(header);
     std::erase_if(members, [&](Index block) { return std::ranges::count(graph_[block].successors, header) == 0; });
     if (members.empty()) return;
-    if (members != std::vector{order_.back()}) {
+    // Loops are watched at their back edges, so that edge must be a plain jump, not the way on from a barrier.
+    const std::vector<Instruction>& last = graph_[order_.back()].instructions;
+    const bool waits = !last.empty() && ends_block(last.back()) && !is_branch(last.back());
+    if (waits || members != std::vector{order_.back()}) {
       const auto latch = static_cast<Index>(graph_.size());
       for (const Index block : members) std::ranges::replace(graph_[block].successors, header, latch);
       graph_.emplace_back().successors = {header};

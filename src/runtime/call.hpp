@@ -3,6 +3,7 @@
 
 #include <driver_types.h>
 
+#include <cstring>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -28,6 +29,10 @@ struct Refusal {
   FindingKind kind = FindingKind::api_error;
   std::string subject{};  ///< In place of the name of the CUDA function.
 };
+
+inline std::string function_of(const Request& request) {
+  return {request.function.data(), strnlen(request.function.data(), request.function.size())};
+}
 
 struct Answer {
   std::array<u64, 2> results{};

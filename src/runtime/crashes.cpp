@@ -37,10 +37,13 @@ Finding explain_signal(Session& session, int signal, Address address) {
   }
   Finding finding{.example = fmt::format("it touches byte {} of {}", static_cast<std::int64_t>(address - region->base),
                                          session.describe(*region))};
-  if (region->origin != Region::Origin::managed && region->origin != Region::Origin::pinned) {
+  if (!is_mapped(*region)) {
     finding.kind = FindingKind::device_pointer;
     finding.message = "the host uses a pointer to device memory";
-    finding.hint = "only kernels can follow a device pointer: copy the data with cudaMemcpy, and use the copy";
+    // The C library's free looks just before the pointer that it is given.
+    finding.hint = region->base - address - 1 < 16
+                       ? "memory from cudaMalloc goes back to cudaFree, not to free or delete"
+                       : "only kernels can follow a device pointer: copy the data with cudaMemcpy, and use the copy";
   } else {
     finding.kind = region->freed ? FindingKind::use_after_free : FindingKind::out_of_bounds;
     finding.message = region->freed ? "the host uses memory after it was freed" : "the host goes outside an array";

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <csignal>
-#include <cstring>
 
 #include "runtime/crashes.hpp"
 #include "simulator/device.hpp"
@@ -47,19 +46,23 @@ Dispatcher::Response Dispatcher::respond(const Request& request, std::string_vie
     response.answer = perform(request, payload);
   } catch (const Refusal& refusal) {
     response.status = refusal.status;
-    const std::string_view function(request.function.data(), strnlen(request.function.data(), request.function.size()));
-    session_.report({.kind = refusal.kind,
-                     .message = fmt::format("{} fails with {}", refusal.subject.empty() ? function : refusal.subject,
-                                            cudaGetErrorName(refusal.status)),
-                     .example = refusal.reason,
-                     .hint = refusal.hint},
-                    request.stack);
+
+    session_.report(
+        {.kind = refusal.kind,
+         .message = fmt::format("{} fails with {}", refusal.subject.empty() ? function_of(request) : refusal.subject,
+                                cudaGetErrorName(refusal.status)),
+         .example = refusal.reason,
+         .hint = refusal.hint},
+        request.stack);
   }
+  // A failed device runs nothing more, and every later call says so.
+  if (device_failed()) pending_.order().make_host_wait_for_all();
+  response.protections = pending_.settle();
   return response;
 }
 
 void Dispatcher::launch(const Request& request, std::string_view parameters) {
-  streams_.check_stream(request.arguments[8]);
+  const u64 stream = streams_.stream_at(request.arguments[8]);
   if (session_.record().launches.size() >= session_.options().launch_limit) {
     must_stop_ = true;
     return session_.report(
@@ -69,7 +72,7 @@ void Dispatcher::launch(const Request& request, std::string_view parameters) {
          .hint = "one launch can have a thread for every element"},
         request.stack);
   }
-  const simulator::LaunchResult& result = kernels_.launch(request, parameters);
+  const simulator::LaunchResult& result = kernels_.launch(request, stream, parameters);
   printed_ += result.printed;
   if (result.fault != Fault::none)
     sticky_ = result.fault == Fault::misaligned_address ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress;
@@ -81,6 +84,17 @@ void Dispatcher::launch(const Request& request, std::string_view parameters) {
     case Reason::stack_overflow: sticky_ = cudaErrorIllegalAddress; break;
     case Reason::bad_call: sticky_ = cudaErrorInvalidPc; break;
     default: must_stop_ = true;
+  }
+}
+
+void Dispatcher::signal(const Request& request) {
+  const auto number = static_cast<int>(request.arguments[0] % NSIG);
+  const Address address = request.arguments[1];
+  if (number == SIGSEGV && pending_.host_touched(address, request.arguments[2] != 0, request.stack)) return;
+  must_stop_ = true;
+  // A program that aborts because a CUDA call failed has had that explained already.
+  if (number != SIGABRT || !analysis::has_error(session_.record().findings)) {
+    session_.report(explain_signal(session_, number, address), request.stack);
   }
 }
 
@@ -98,47 +112,35 @@ Answer Dispatcher::perform(const Request& request, std::string_view payload) {
 
     case Call::allocate: return memory_.allocate(request);
     case Call::free: return memory_.free(request);
-    case Call::copy: streams_.check_stream(copy.stream); return memory_.copy(copy);
+    case Call::copy: return memory_.copy(request, streams_.stream_at(copy.stream));
     case Call::upload: memory_.upload(copy, payload); return {};
     case Call::download: return memory_.download(copy, request.stack);
-    case Call::fill:
-      streams_.check_stream(a[5]);
-      memory_.fill(request);
-      return {};
+    case Call::fill: memory_.fill(request, streams_.stream_at(a[5])); return {};
     case Call::describe_pointer: return memory_.describe_pointer(a[0]);
     case Call::memory_in_use:
       return {.results = {simulator::device::kMemoryBytes - session_.memory().bytes_in_use(),
                           simulator::device::kMemoryBytes}};
 
-    case Call::synchronize: return {};
+    case Call::synchronize: pending_.order().make_host_wait_for_all(); return {};
     case Call::reset:
       memory_.free_all(request);
       sticky_ = cudaSuccess;
       return {};
-    case Call::create_stream: return streams_.create_stream();
+    case Call::create_stream: return streams_.create_stream(a[0]);
     case Call::destroy_stream: streams_.destroy_stream(a[0]); return {};
-    case Call::synchronize_stream: streams_.check_stream(a[0]); return {};
-    case Call::wait_for_event:
-      streams_.check_stream(a[0]);
-      streams_.check_event(a[1]);
-      return {};
+    case Call::synchronize_stream: streams_.synchronize_stream(a[0]); return {};
+    case Call::wait_for_event: streams_.wait_for_event(a[0], a[1]); return {};
     case Call::create_event: return streams_.create_event(a[0]);
     case Call::destroy_event: streams_.destroy_event(a[0]); return {};
     case Call::record_event: streams_.record_event(a[0], a[1]); return {};
-    case Call::synchronize_event: streams_.check_event(a[0]); return {};
+    case Call::synchronize_event: streams_.synchronize_event(a[0]); return {};
     case Call::elapsed_time: return streams_.elapsed_time(a[0], a[1]);
 
     case Call::error_text:
       return {.payload = a[1] != 0 ? cudaGetErrorName(error_code(a[0])) : cudaGetErrorString(error_code(a[0]))};
     case Call::refused: throw Refusal{error_code(a[0]), std::string(payload)};
     case Call::unsupported: throw simulator::Unsupported(std::string(payload));
-    case Call::signal:
-      // A program that aborts because a CUDA call failed has had that explained already.
-      if (a[0] != SIGABRT || !analysis::has_error(session_.record().findings)) {
-        session_.report(explain_signal(session_, static_cast<int>(a[0] % NSIG), a[1]), request.stack);
-      }
-      must_stop_ = true;
-      return {};
+    case Call::signal: signal(request); return {};
     case Call::begin_step:
       if (session_.record().steps.size() == kMaxSteps) throw ProtocolError("too many steps");
       session_.record().steps.emplace_back(payload);

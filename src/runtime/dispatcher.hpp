@@ -12,11 +12,17 @@ class Dispatcher {
  public:
   struct Response {
     cudaError_t status = cudaSuccess;
+    std::vector<Protection> protections{};
     std::string printed{};
     Answer answer{};
   };
 
-  explicit Dispatcher(Session& session) : session_(session), memory_(session), kernels_(session), streams_(session) {}
+  explicit Dispatcher(Session& session)
+      : session_(session),
+        pending_(session),
+        memory_(session, pending_),
+        kernels_(session, pending_),
+        streams_(session, pending_.order()) {}
 
   /// Throws ProtocolError, ptx::Error or simulator::Unsupported if the run cannot go on.
   Response respond(const Request& request, std::string_view payload);
@@ -29,8 +35,10 @@ class Dispatcher {
  private:
   Answer perform(const Request& request, std::string_view payload);
   void launch(const Request& request, std::string_view parameters);
+  void signal(const Request& request);
 
   Session& session_;
+  PendingWork pending_;
   MemoryCalls memory_;
   KernelCalls kernels_;
   StreamCalls streams_;

@@ -1,7 +1,5 @@
 #include "runtime/fat_binary.hpp"
 
-#include <cstring>
-
 #include "simulator/code.hpp"
 #include "simulator/device.hpp"
 
@@ -36,7 +34,7 @@ constexpr u16 kPtx = 1;
 template <class T>
 std::pair<T, std::string_view> take(std::string_view& bytes) {
   T header{};
-  if (bytes.size() >= sizeof header) std::memcpy(&header, bytes.data(), sizeof header);
+  if (bytes.size() >= sizeof header) bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
   if (header.header_bytes < sizeof header || header.header_bytes > bytes.size() ||
       header.content_bytes > bytes.size() - header.header_bytes) {
     throw ptx::Error("the program's device code is damaged");

@@ -62,7 +62,7 @@ Answer KernelCalls::find_kernel(u64 module, std::string_view name) {
   }
   kernels_.push_back(
       {&program, kernel, known != resources.end() ? known->second.registers : kTypicalRegisters,
-       device::kSharedBytesPerBlock - std::min(kernel->static_shared_bytes(), device::kSharedBytesPerBlock)});
+       device::kSharedBytesPerBlock - std::min(kernel->declared_shared_bytes(), device::kSharedBytesPerBlock)});
   Answer answer{.results = {kernels_.size()}};
   for (const ptx::FrameVariable& parameter : std::span(kernel->source->frame).first(kernel->source->parameter_count)) {
     append_bytes(answer.payload, std::array{parameter.offset, parameter.size});
@@ -86,7 +86,7 @@ Answer KernelCalls::find_variable(u64 module, std::string_view name) {
 Answer KernelCalls::attributes(u64 kernel) {
   const Entry& entry = kernel_at(kernel);
   cudaFuncAttributes attributes{};
-  attributes.sharedSizeBytes = entry.kernel->static_shared_bytes();
+  attributes.sharedSizeBytes = entry.kernel->declared_shared_bytes();
   attributes.localSizeBytes = entry.kernel->source->frame_bytes;
   attributes.maxThreadsPerBlock = static_cast<int>(entry.max_threads());
   attributes.numRegs = static_cast<int>(entry.registers);
@@ -100,7 +100,7 @@ Answer KernelCalls::attributes(u64 kernel) {
 
 void KernelCalls::set_shared_limit(u64 kernel, u64 bytes) {
   Entry& entry = kernel_at(kernel);
-  if (bytes > device::kSharedBytesPerBlockOptIn - entry.kernel->static_shared_bytes()) {
+  if (bytes > device::kSharedBytesPerBlockOptIn - entry.kernel->declared_shared_bytes()) {
     throw Refusal{cudaErrorInvalidValue, fmt::format("a block can have at most {} of shared memory",
                                                      counted(device::kSharedBytesPerBlockOptIn, "byte"))};
   }
@@ -111,7 +111,7 @@ Answer KernelCalls::occupancy(u64 kernel, u64 threads, u64 shared_bytes) {
   const Entry& entry = kernel_at(kernel);
   if (threads > entry.max_threads() || shared_bytes > entry.shared_limit) return {};
   return {.results = {device::resident_blocks(static_cast<unsigned>(threads), entry.registers,
-                                              entry.kernel->static_shared_bytes() + shared_bytes)}};
+                                              entry.kernel->declared_shared_bytes() + shared_bytes)}};
 }
 
 void KernelCalls::check_shape(const Entry& entry, const simulator::Launch& launch, u64 shared_bytes, bool cooperative) {
@@ -153,7 +153,7 @@ void KernelCalls::check_shape(const Entry& entry, const simulator::Launch& launc
   }
   const u64 resident =
       u64{device::kMultiprocessors} * device::resident_blocks(static_cast<unsigned>(threads), entry.registers,
-                                                              entry.kernel->static_shared_bytes() + shared_bytes);
+                                                              entry.kernel->declared_shared_bytes() + shared_bytes);
   if (cooperative && launch.grid.volume() > resident) {
     throw refuse(fmt::format("it has {}, and only {} can be resident together", counted(launch.grid.volume(), "block"),
                              with_commas(resident)),
@@ -162,7 +162,15 @@ void KernelCalls::check_shape(const Entry& entry, const simulator::Launch& launc
   }
 }
 
-const simulator::LaunchResult& KernelCalls::launch(const Request& request, std::string_view parameters) {
+Address KernelCalls::cleared_workspace() {
+  constexpr u64 kWorkspaceBytes = 64;
+  if (workspace_ == nullptr) workspace_ = session_.memory().allocate(kWorkspaceBytes, Region::Origin::variable);
+  if (workspace_ == nullptr) throw simulator::Unsupported("a cooperative launch with this little memory left");
+  std::fill_n(workspace_->bytes.get(), kWorkspaceBytes, std::byte{0});
+  return workspace_->base;
+}
+
+const simulator::LaunchResult& KernelCalls::launch(const Request& request, u64 stream, std::string_view parameters) {
   const Arguments& a = request.arguments;
   const Entry& entry = kernel_at(a[0]);
   const SessionOptions& options = session_.options();
@@ -180,6 +188,7 @@ const simulator::LaunchResult& KernelCalls::launch(const Request& request, std::
                            .block_instruction_limit = std::min(options.block_instruction_limit, instructions_left),
                            .grid_instruction_limit = instructions_left};
   check_shape(entry, launch, a[7], a[9] != 0);
+  if (a[9] != 0) launch.grid_workspace = cleared_workspace();
   if (options.on_progress) {
     launch.on_progress = [&, name = analysis::short_name(entry.kernel->source->name)](double done) {
       options.on_progress(name, done);
@@ -187,7 +196,12 @@ const simulator::LaunchResult& KernelCalls::launch(const Request& request, std::
   }
 
   Record& record = session_.record();
-  analysis::LaunchReport report = session_.analyzer().run(std::move(launch), *entry.program);
+  analysis::LaunchReport report = session_.analyzer().run(
+      std::move(launch), *entry.program, [&](const Region& region) { return pending_.needs(region, stream); });
+  const StreamOrder::Ticket ticket = pending_.order().enqueue(stream);
+  for (auto& [id, extents] : std::exchange(report.extents, {})) {
+    pending_.add(session_.memory().regions()[id - 1], {ticket, report.kernel, request.stack, std::move(extents)});
+  }
   instructions_ += report.result.instructions;
   for (Finding& finding : report.findings) {
     if (finding.where.line == 0) finding.where = session_.locate(request.stack);  // A library's kernel.

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "runtime/call.hpp"
+#include "runtime/pending_work.hpp"
 
 namespace warpbook::runtime {
 
 /// Modules, kernels and launches. Handles count from 1.
 class KernelCalls {
  public:
-  explicit KernelCalls(Session& session) : session_(session) {}
+  KernelCalls(Session& session, PendingWork& pending) : session_(session), pending_(pending) {}
 
   Answer load_module(std::string_view fat_binary);
   Answer find_kernel(u64 module, std::string_view name);
@@ -17,7 +18,7 @@ class KernelCalls {
   Answer occupancy(u64 kernel, u64 threads, u64 shared_bytes);
 
   /// Refuses a launch that a GPU would refuse.
-  const simulator::LaunchResult& launch(const Request& request, std::string_view parameters);
+  const simulator::LaunchResult& launch(const Request& request, u64 stream, std::string_view parameters);
 
  private:
   struct Entry {
@@ -31,11 +32,14 @@ class KernelCalls {
 
   simulator::Program& module_at(u64 handle);
   Entry& kernel_at(u64 handle);
+  Address cleared_workspace();
   static void check_shape(const Entry& entry, const simulator::Launch& launch, u64 shared_bytes, bool cooperative);
 
   Session& session_;
+  PendingWork& pending_;
   std::deque<simulator::Program> modules_;
   std::vector<Entry> kernels_;
+  const Region* workspace_ = nullptr;
   u64 instructions_ = 0;
 };
 

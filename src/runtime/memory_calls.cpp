@@ -79,12 +79,13 @@ Answer MemoryCalls::free(const Request& request) {
                  "cudaFree goes with cudaMalloc, and cudaFreeHost with cudaMallocHost");
   }
   session_.free(*region, request.stack);
+  pending_.order().make_host_wait_for_all();
   return {.results = {region->origin == Origin::device ? 0 : region->size}};
 }
 
 void MemoryCalls::free_all(const Request& request) {
   for (const Region& region : session_.memory().regions()) {
-    if (!region.freed && session_.belongs_to_program(region))
+    if (!region.freed && region.origin != Origin::variable)
       session_.free(*session_.memory().near(region.base), request.stack);
   }
 }
@@ -111,10 +112,22 @@ MemoryCalls::Span MemoryCalls::find(Address address, u64 pitch, u64 width, u64 r
                     static_cast<std::int64_t>(offset), session_.describe(*region), counted(region->size, "byte")),
         "sizes are in bytes: did the allocation multiply by sizeof the element?"};
   }
-  return {*region, offset};
+  return {*region, offset, pitch, width, rows};
 }
 
-Answer MemoryCalls::copy(const Copy& copy) {
+void MemoryCalls::note_access(const Span& span, analysis::Touch touch, StreamOrder::Ticket ticket,
+                              const Request& request) {
+  if (!pending_.needs(span.region, ticket.stream)) return;
+  PendingWork::Work work{ticket, function_of(request), request.stack};
+  for (u64 row = 0; row < span.rows; ++row) {
+    const u64 begin = span.offset + row * span.pitch;
+    work.extents.add({static_cast<u32>(begin), static_cast<u32>(begin + span.width), touch});
+  }
+  pending_.add(span.region, std::move(work));
+}
+
+Answer MemoryCalls::copy(const Request& request, u64 stream) {
+  const auto copy = std::bit_cast<Copy>(request.arguments);
   if (copy.kind > cudaMemcpyDefault)
     throw Refusal{cudaErrorInvalidMemcpyDirection, "its last argument is no cudaMemcpyKind"};
   if (copy.width == 0 || copy.rows == 0) return {};
@@ -133,15 +146,23 @@ Answer MemoryCalls::copy(const Copy& copy) {
                   "the destination comes first, as in memcpy, and the direction must match"};
   }
   const auto step = [](CopyStep next) { return Answer{.results = {static_cast<u64>(next)}}; };
-  if (to_host && from_host) return step(CopyStep::on_host);
-  if (from_host) {
-    find(copy.to, copy.to_pitch, copy.width, copy.rows, "destination");
-    return step(CopyStep::upload);
-  }
-  const Span from = find(copy.from, copy.from_pitch, copy.width, copy.rows, "source");
-  if (to_host) return step(CopyStep::download);
+  const auto end_at = [&](Address address, u64 pitch, std::string_view role) {
+    return is_global_address(address) ? std::optional(find(address, pitch, copy.width, copy.rows, role)) : std::nullopt;
+  };
+  const std::optional<Span> source = end_at(copy.from, copy.from_pitch, "source");
+  const std::optional<Span> destination = end_at(copy.to, copy.to_pitch, "destination");
+  const StreamOrder::Ticket ticket = pending_.order().enqueue(stream);
+  if (source) note_access(*source, analysis::Touch::read, ticket, request);
+  if (destination) note_access(*destination, analysis::Touch::write, ticket, request);
+  // A copy within the device never holds up the host, and one into ordinary host memory always does.
+  const bool within_device = source && destination && !is_mapped(source->region) && !is_mapped(destination->region);
+  if (to_host || (copy.asynchronous == 0 && !within_device))
+    pending_.order().make_host_wait(pending_.order().end_of(stream));
+  if (!source || !destination)
+    return step(source ? CopyStep::download : destination ? CopyStep::upload : CopyStep::on_host);
 
-  const Span to = find(copy.to, copy.to_pitch, copy.width, copy.rows, "destination");
+  const Span& from = *source;
+  const Span& to = *destination;
   analysis::Analyzer& analyzer = session_.analyzer();
   for (u64 row = 0; row < copy.rows; ++row) {
     std::memmove(to.bytes() + row * copy.to_pitch, from.bytes() + row * copy.from_pitch, copy.width);
@@ -149,8 +170,7 @@ Answer MemoryCalls::copy(const Copy& copy) {
                                                 from.offset + row * copy.from_pitch, to.offset + row * copy.to_pitch,
                                                 copy.width);
   }
-  if (from.region.origin == Origin::pinned || from.region.origin == Origin::managed)
-    session_.record().uploaded_bytes += copy.width * copy.rows;
+  if (is_mapped(from.region)) session_.record().uploaded_bytes += copy.width * copy.rows;
   return step(CopyStep::done);
 }
 
@@ -189,11 +209,13 @@ Answer MemoryCalls::download(const Copy& copy, const Stack& stack) {
   return answer;
 }
 
-void MemoryCalls::fill(const Request& request) {
+void MemoryCalls::fill(const Request& request, u64 stream) {
   const Arguments& a = request.arguments;
   const auto [address, pitch, width, rows, value] = std::array{a[0], a[1], a[2], a[3], a[4]};
   if (width == 0 || rows == 0) return;
   const Span to = find(address, pitch, width, rows, "destination");
+  note_access(to, analysis::Touch::write, pending_.order().enqueue(stream), request);
+  if (stream == 0 && is_mapped(to.region)) pending_.order().make_host_wait(pending_.order().end_of(stream));
   for (u64 row = 0; row < rows; ++row) {
     std::memset(to.bytes() + row * pitch, static_cast<int>(value), width);
     session_.analyzer().defined_bytes(to.region).set(to.offset + row * pitch, width, true);

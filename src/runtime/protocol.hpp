@@ -41,7 +41,7 @@ enum class Call : std::uint32_t {
   error_text,          ///< code, 1 for the name -> payload: text
   refused,             ///< code; payload: why the library itself refused a call
   unsupported,         ///< payload: the name of what the program wanted
-  signal,              ///< number, address
+  signal,              ///< number, address, 1 for a write; answered only if the program may go on
   begin_step,          ///< payload: name
 };
 
@@ -76,10 +76,18 @@ struct Request {
   std::uint64_t payload_bytes = 0;
 };
 
-/// Followed by what kernels have printed, then by the payload.
+/// Arguments for mprotect.
+struct Protection {
+  std::uint64_t address;
+  std::uint64_t length;
+  std::int64_t access;
+};
+
+/// Followed by the protections, by what kernels have printed, and by the payload.
 struct Reply {
   std::int64_t status = 0;  ///< cudaError_t
   std::array<std::uint64_t, 2> results{};
+  std::uint64_t protections = 0;
   std::uint64_t printed_bytes = 0;
   std::uint64_t payload_bytes = 0;
 };

@@ -129,14 +129,13 @@ class Server {
       const simulator::ZeroedArray<char> payload(request.payload_bytes);
       if (!receive_all(connection.get(), std::as_writable_bytes(std::span(payload.data(), request.payload_bytes))))
         return;
-      const auto [status, printed, answer] = dispatcher_.respond(request, {payload.data(), request.payload_bytes});
+      const auto [status, protections, printed, answer] =
+          dispatcher_.respond(request, {payload.data(), request.payload_bytes});
       if (dispatcher_.must_stop()) return;
-      const Reply reply{status, answer.results, printed.size(), answer.payload.size()};
-      const auto send_text = [&](const std::string& text) {
-        return send_all(connection.get(), std::as_bytes(std::span(text)));
-      };
-      if (!send_all(connection.get(), bytes_of(reply), answer.mapping.get()) || !send_text(printed) ||
-          !send_text(answer.payload))
+      const Reply reply{status, answer.results, protections.size(), printed.size(), answer.payload.size()};
+      const auto send = [&](const auto& items) { return send_all(connection.get(), std::as_bytes(std::span(items))); };
+      if (!send_all(connection.get(), bytes_of(reply), answer.mapping.get()) || !send(protections) || !send(printed) ||
+          !send(answer.payload))
         return;
     }
   }

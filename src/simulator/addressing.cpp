@@ -1,5 +1,8 @@
 #include "simulator/addressing.hpp"
 
+#include <cstring>
+#include <optional>
+
 #include "simulator/block.hpp"
 #include "simulator/lanewise.hpp"
 
@@ -77,27 +80,43 @@ inline void perform(const Context& context, const Op& op, const Window& window, 
   op.mover(context, op, access);
 }
 
+/// With explicit vectors, because reading the offsets again one lane over would wait for the stores that made them.
 inline void find_neighbours(WarpAccess& access, const Window& window, u32 size) {
   access.repeats = access.follows = 0;
   if (window.lane_stride != 0) return;
-  Lanes<u32> before;
-  before[0] = access.offsets[0] + 1 + size;
-  for (unsigned lane = 1; lane < kWarpSize; ++lane) before[lane] = access.offsets[lane - 1];
-  LaneMask repeats = 0;
-  LaneMask follows = 0;
-  u32 lowest = UINT32_MAX;
-  u32 highest = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    lowest = std::min(lowest, access.offsets[lane]);
-    highest = std::max(highest, access.offsets[lane]);
-    const u32 step = access.offsets[lane] - before[lane];
-    repeats |= kLaneBit[lane] & (step == 0 ? kAllLanes : 0);
-    follows |= kLaneBit[lane] & (step == size ? kAllLanes : 0);
+  using Octet = u32 __attribute__((vector_size(8 * sizeof(u32))));
+  Octet previous{};
+  Octet bits{1, 2, 4, 8, 16, 32, 64, 128};
+  Octet repeats{};
+  Octet follows{};
+  Octet lowest = ~Octet{};
+  Octet highest{};
+  for (unsigned first = 0; first < kWarpSize; first += 8, bits <<= 8U) {
+    Octet offsets;
+    std::memcpy(&offsets, &access.offsets[first], sizeof offsets);
+    const Octet steps = offsets - __builtin_shufflevector(previous, offsets, 7, 8, 9, 10, 11, 12, 13, 14);
+    repeats |= steps == 0 ? bits : 0;
+    follows |= steps == size ? bits : 0;
+    lowest = offsets < lowest ? offsets : lowest;
+    highest = offsets > highest ? offsets : highest;
+    previous = offsets;
   }
-  access.lowest = lowest;
-  access.highest = highest;
-  access.repeats = repeats;
-  access.follows = follows;
+  const auto fold_with = [&]<int... Order>() {
+    const Octet low = __builtin_shufflevector(lowest, lowest, Order...);
+    const Octet high = __builtin_shufflevector(highest, highest, Order...);
+    repeats |= __builtin_shufflevector(repeats, repeats, Order...);
+    follows |= __builtin_shufflevector(follows, follows, Order...);
+    lowest = low < lowest ? low : lowest;
+    highest = high > highest ? high : highest;
+  };
+  fold_with.operator()<4, 5, 6, 7, 0, 1, 2, 3>();
+  fold_with.operator()<2, 3, 0, 1, 6, 7, 4, 5>();
+  fold_with.operator()<1, 0, 3, 2, 5, 4, 7, 6>();
+  // Lane 0 has no lane before it.
+  access.repeats = repeats[0] & ~1U;
+  access.follows = follows[0] & ~1U;
+  access.lowest = lowest[0];
+  access.highest = highest[0];
 }
 
 std::optional<Problem> problem_with(const Window& window, const AccessForm& form, Address address) {

@@ -74,16 +74,19 @@ using Mover = void (*)(const Context&, const Op&, const WarpAccess&);
 
 /// How values pass through an op, for observers that follow them.
 enum class Flow : u8 {
-  computes,    ///< The result depends on all of every source.
-  multiplies,  ///< The same, for a floating-point product of sources 0 and 1.
-  moves_bits,  ///< Each bit of the result follows single bits of the sources. The handler needs no warp.
-  accesses,    ///< A WarpAccess event follows.
-  exchanges,   ///< Source 0 goes to other lanes; an Exchange event follows.
-  controls,    ///< The sources decide what happens next, or leave the kernel.
+  computes,     ///< The result depends on all of every source.
+  multiplies,   ///< The same, for a floating-point product of sources 0 and 1.
+  moves_bits,   ///< Each bit of the result follows single bits of the sources. The handler needs no warp.
+  shifts_left,  ///< The same; but it is also how compilers multiply by a power of two.
+  accesses,     ///< A WarpAccess event follows.
+  exchanges,    ///< Source 0 goes to other lanes; an Exchange event follows.
+  controls,     ///< The sources decide what happens next, or leave the kernel.
 };
 
 enum class AccessKind : u8 { load, store, atomic };
 enum class Scope : u8 { block, device };
+/// An asynchronous copy stores twice: junk when it begins, and its data when it is waited for.
+enum class Async : u8 { no, begins, ends };
 
 struct AccessForm {
   AccessKind kind = AccessKind::load;
@@ -95,7 +98,7 @@ struct AccessForm {
   bool is_strong = false;  ///< An atomic, or a load or store with a memory order.
   bool releases = false;
   bool overwrites = false;  ///< An exchange: what it stores does not depend on what was there.
-  bool pending = false;     ///< The placeholder that an asynchronous copy leaves until its wait.
+  Async async = Async::no;
   Scope scope = Scope::device;
   u8 merged_size = 0;   ///< What the hardware moves once ptxas has merged neighbours; 0 if absorbed.
   s8 merged_shift = 0;  ///< From this access to the start of the merged one.
@@ -111,6 +114,7 @@ struct Op {
   u32 variant = 0;  ///< Whatever else the handler needs to know.
   Mover mover = nullptr;
   AccessForm access{};
+  std::vector<Op> parts{};  ///< Accesses that the handler makes itself, for some of the lanes.
 
   [[nodiscard]] std::size_t first_value() const { return access.in_frame ? 0 : 1; }
 };
@@ -169,9 +173,11 @@ struct Kernel {
   u32 entry = 0;
   std::vector<RegisterUnit> constants;
   std::vector<Region> shared_arrays;  ///< The last is the dynamic one, whose size the launch gives.
+  u32 reserved_shared_bytes = 0;      ///< Among the static ones, but not counted against the kernel's limit.
   u32 stack_bytes = 0;
 
   [[nodiscard]] u32 static_shared_bytes() const { return shared_arrays.back().start; }
+  [[nodiscard]] u32 declared_shared_bytes() const { return static_shared_bytes() - reserved_shared_bytes; }
 };
 
 }  // namespace warpbook::simulator

@@ -121,7 +121,8 @@ void Grid::resume_parked_until_fewer_than(std::size_t count) {
 }
 
 void Grid::retire(const Block& block) {
-  if ((instructions_ += block.instructions()) > launch_.grid_instruction_limit) {
+  const u64 total = instructions_ += block.instructions();
+  if (total > launch_.grid_instruction_limit) {
     throw block.stop_at_latest_loop(Stop::Reason::instruction_limit);
   }
 }

@@ -15,6 +15,7 @@ struct Launch {
   Dim3 block{};
   u32 dynamic_shared_bytes = 0;
   std::vector<std::byte> parameters{};
+  Address grid_workspace = 0;  ///< Where a cooperative launch keeps its grid-wide barrier.
 
   u64 block_instruction_limit = UINT64_MAX;  ///< In warp instructions, so that no result depends on the host.
   u64 grid_instruction_limit = UINT64_MAX;

@@ -58,6 +58,7 @@ void Linker::find_reachable(u32 entry) {
     for (const ptx::Instruction& instruction : function.body) {
       for (const ptx::Operand& source : instruction.sources) {
         if (source.kind == Kind::function) reach(source.index);
+        if (source.name == kReservedShared) reserved_shared_ = 0;
         if (source.kind == Kind::reg && instruction.opcode == "call") reach_all();
         if (source.kind == Kind::variable && module_.variables[source.index].space == Space::shared) {
           shared_variables_.insert(source.index);
@@ -84,6 +85,12 @@ void Linker::lay_out_shared_memory() {
     used += variable.size;
     return kernel_.shared_arrays.back().base;
   };
+  if (reserved_shared_) {
+    ptx::Variable reserved;
+    reserved.name = "cooperative groups' scratch";
+    reserved.size = kernel_.reserved_shared_bytes = device::kReservedSharedBytesPerBlock;
+    reserved_shared_ = add_array(reserved);
+  }
   ptx::Variable dynamic;
   for (const u32 index : shared_variables_) {
     const ptx::Variable& variable = module_.variables[index];

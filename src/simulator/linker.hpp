@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "simulator/program.hpp"
@@ -18,6 +19,9 @@ class Linker {
   [[nodiscard]] u32 frame_bytes(const ptx::Function& function) const;
   /// The address of a variable in its own state space, or of a function.
   [[nodiscard]] Address address_of(const ptx::Operand& symbol) const;
+  /// Cooperative groups find their scratch memory through this special register.
+  static constexpr std::string_view kReservedShared = "%reserved_smem_offset_1";
+  [[nodiscard]] Address reserved_shared_address() const { return reserved_shared_.value_or(0); }
   Slot constant(u64 bits, Width width);
 
  private:
@@ -32,6 +36,7 @@ class Linker {
   std::set<u32> reachable_;
   std::set<u32> shared_variables_;
   std::map<u32, Address> shared_addresses_;
+  std::optional<Address> reserved_shared_;
   std::map<u32, u32> stack_bytes_;
   std::map<std::pair<u64, Width>, Slot> constants_;
   u32 stack_alignment_ = 16;

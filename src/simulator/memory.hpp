@@ -34,6 +34,11 @@ struct Region {
   }
 };
 
+/// Whether the host can reach the region too.
+inline bool is_mapped(const Region& region) {
+  return region.origin == Region::Origin::managed || region.origin == Region::Origin::pinned;
+}
+
 /// Global and constant memory. Allocations lie as far apart as their number allows and freed addresses are
 /// reused last, so a stray pointer can be traced to the array that it came from.
 class DeviceMemory {

@@ -30,10 +30,15 @@ void Warp::start() {
   live_ = launched_;
   started_ = yielded_ = traced_ = false;
   loop_watch_.reset();
+  async_copies_.pending.clear();
 }
 
 Stop Warp::stop(Stop::Reason reason, const Op& op, unsigned lane) const {
   return {.reason = reason, .line = line(op.line), .block = block_.index(), .thread = thread(lane)};
+}
+
+void Warp::show(const Op& op, LaneMask lanes) const {
+  for (Observer* observer : block_.audience().of(Event::op)) observer->on_op(*this, op, lanes);
 }
 
 void Warp::use(Frame& frame) {
@@ -103,16 +108,8 @@ void Warp::advance(Strand strand) {
     const LaneMask lanes = strand.lanes;
     block_.count_instructions(run.instructions);
     for (Observer* observer : audience.of(Event::run)) observer->on_run(*this, run, lanes);
-    const auto show = [&](const Op& op) {
-      for (Observer* observer : audience.of(Event::op)) observer->on_op(*this, op, lanes);
-    };
-    for (const Op& op : run.ops) {
-      if (traced_) [[unlikely]]
-        show(op);
-      op.handler(context_, op, lanes);
-    }
-    if (traced_) [[unlikely]]
-      show(run.last);
+    for (const Op& op : run.ops) perform(op, lanes);
+    if (traced_) show(run.last, lanes);
     if (!end_run(strand, run)) return;
   } while (strands_.empty());
   strands_.push_back(strand);
@@ -211,6 +208,11 @@ void Warp::call(const Strand& strand, const Run& run) {
   for_each_distinct(context_, callee, strand.lanes, call_one);
 }
 
+void Warp::vacate(Frame& frame, LaneMask lanes) {
+  frame.occupants &= ~lanes;
+  if (frame.occupants == 0) block_.recycle(frame);
+}
+
 bool Warp::leave(Strand& strand) {
   Frame& frame = *strand.frame;
   if (frame.caller == nullptr) {
@@ -220,14 +222,12 @@ bool Warp::leave(Strand& strand) {
   loop_watch_.cancel_probe();
   strand = {frame.caller, frame.return_to, strand.lanes};
   use(*frame.caller);
-  if ((frame.occupants &= ~strand.lanes) == 0) block_.recycle(frame);
+  vacate(frame, strand.lanes);
   return true;
 }
 
 void Warp::end_threads(const Strand& strand) {
-  for (Frame* frame = strand.frame; frame != nullptr; frame = frame->caller) {
-    if ((frame->occupants &= ~strand.lanes) == 0) block_.recycle(*frame);
-  }
+  for (Frame* frame = strand.frame; frame != nullptr; frame = frame->caller) vacate(*frame, strand.lanes);
   live_ &= ~strand.lanes;
   if (in_collective_ != 0) complete_collectives();
   block_.threads_ended(lane_count(strand.lanes));

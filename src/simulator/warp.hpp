@@ -25,6 +25,22 @@ struct Frame {
   [[nodiscard]] u32 stack_top() const { return stack_base + function->frame_bytes + function->argument_bytes; }
 };
 
+/// A warp's copies to shared memory that have not been waited for.
+struct AsyncCopies {
+  struct Copy {
+    LaneMask lanes;
+    LineId line;
+    u32 size;
+    s64 offset;
+    Lanes<u32> addresses;
+    Lanes<u32> group;
+    std::array<Lanes<u32>, 4> words{};
+  };
+
+  std::vector<Copy> pending;
+  Lanes<u32> committed{};  ///< How many groups each lane has closed.
+};
+
 /// 32 threads. Lanes that are at the same place form a strand, and the strand that is furthest behind runs
 /// first. A strand that waits lets the others go on, as it does on every GPU since Volta.
 class Warp {
@@ -64,6 +80,13 @@ class Warp {
   [[nodiscard]] LaneMask present() const { return in_collective_; }
 
   LoopWatch& loop_watch() { return loop_watch_; }
+  AsyncCopies& async_copies() { return async_copies_; }
+
+  void perform(const Op& op, LaneMask lanes) {
+    if (traced_) [[unlikely]]
+      show(op, lanes);
+    op.handler(context_, op, lanes);
+  }
 
  private:
   enum class State : u8 { ready, yielded, at_barrier, in_collective };
@@ -74,6 +97,7 @@ class Warp {
     State state = State::ready;
   };
 
+  void show(const Op& op, LaneMask lanes) const;
   void use(Frame& frame);
   void enter(Strand& strand, const Function& function, LineId line);
   bool take_next(Strand& strand);
@@ -84,6 +108,7 @@ class Warp {
   bool branch(Strand& strand, const Run& run);
   void branch_by_index(const Strand& strand, const Run& run);
   void call(const Strand& strand, const Run& run);
+  void vacate(Frame& frame, LaneMask lanes);
   bool leave(Strand& strand);
   void end_threads(const Strand& strand);
   void arrive_at_barrier(const Strand& strand, const Run& run);
@@ -104,6 +129,7 @@ class Warp {
   bool yielded_ = false;
   mutable bool traced_ = false;
   LoopWatch loop_watch_;
+  AsyncCopies async_copies_;
 
   LaneMask in_collective_ = 0;
   Lanes<LaneMask> masks_{};

@@ -31,7 +31,7 @@ TEST_CASE("each solution passes", "[labs][slow]") {
   CHECK(outcome.status == 0);
   CHECK(outcome.report["verdict"] == "pass");
   CHECK(outcome.report["findings"].empty());
-  CHECK(outcome.report["diagnostics"] == "");
+  CHECK(outcome.report["diagnostics"].get<std::string>().empty());
 }
 
 TEST_CASE("each starter compiles, and fails for the reason that its lab is about", "[labs][slow]") {
@@ -43,7 +43,7 @@ TEST_CASE("each starter compiles, and fails for the reason that its lab is about
   CHECK(outcome.status == 1);
   REQUIRE(outcome.report["failures"].size() == 1);
   CHECK(outcome.report["failures"][0]["check"] == (other_reasons.contains(lab) ? other_reasons.at(lab) : "unwritten"));
-  CHECK(outcome.report["failures"][0]["hint"] != "");
+  CHECK_FALSE(outcome.report["failures"][0]["hint"].get<std::string>().empty());
 }
 
 TEST_CASE("each wrong answer fails with its own explanation, at its line", "[labs][slow]") {

@@ -79,11 +79,12 @@ TEST_CASE("a value is prefetched only if products run between its load and its s
   const std::string load = "ld.global.f32 %f0, [%g];";
   const std::string product = "mul.f32 %f2, %f1, %f1;";
   const std::string store = "st.shared.f32 [%r0], %f0;";
-  const auto [order, prefetched] =
-      GENERATE_REF(table<std::string, u64>({{load + product + store, 128},
-                                            {load + store + product, 0},
-                                            {product + load + store, 0},
-                                            {product + product + load + product + store, 0}}));
+  const auto [order, prefetched] = GENERATE_REF(
+      table<std::string, u64>({{load + product + store, 128},
+                               {load + store + product, 0},
+                               {load + "mov.f32 %f3, %f0; setp.nan.f32 %p0, %f3, %f3;" + product + store, 0},
+                               {product + load + store, 0},
+                               {product + product + load + product + store, 0}}));
   const auto report = KernelBench(analysis::Depth::traced).run(start + order, 1, 32);
   CHECK(report.counts.staged_bytes == 128);
   CHECK(report.counts.prefetched_bytes == prefetched);

@@ -36,6 +36,8 @@ TEST_CASE("an undefined value may be copied, masked away or dropped, and nothing
   const auto [use, found] = GENERATE(table<std::string, Summary>({
       {"st.global.u32 [%g], %r0;", {}},
       {"add.u32 %r1, %r0, 1;", {}},
+      {"shl.b32 %r1, %r0, 8; st.global.u32 [%g], %r1;", {}},
+      {"ld.shared.u32 %r1, [%s+4]; shl.b32 %r1, %r1, 1; st.global.u32 [%g], %r1;", {"uninitialized 2"}},
       {"and.b32 %r1, %r0, 0xff; add.u32 %r1, %r1, 1; st.global.u32 [%g], %r1;", {}},
       {"and.b32 %r1, %r0, 0x1ff; add.u32 %r1, %r1, 1; st.global.u32 [%g], %r1;", {"uninitialized 1"}},
       {"setp.eq.u32 %p0, %t, 0; add.u32 %r1, %r0, 1; selp.u32 %r1, 5, %r1, %p0; st.global.u32 [%g], %r1;", {}},
@@ -54,7 +56,7 @@ TEST_CASE("an undefined value may be copied, masked away or dropped, and nothing
 
 TEST_CASE("a loop is endless if its condition cannot change, and otherwise runs to the limit", "[faults]") {
   const auto [step, message] =
-      GENERATE(table<std::string, std::string>({{"0", "endless loop"}, {"2", "does not seem to end"}}));
+      GENERATE(table<std::string, std::string>({{"0", "endless loop"}, {"2", "too many instructions"}}));
   KernelBench bench;
   bench.instruction_limit = 500'000;
   const auto report = bench.run("mov.u32 %r0, 1;\nagain: add.u32 %r0, %r0, " + step +
@@ -62,6 +64,13 @@ TEST_CASE("a loop is endless if its condition cannot change, and otherwise runs 
                                 1, 32);
   CHECK(summary(report) == Summary{"runaway 2"});
   CHECK_THAT(report.findings.at(0).message, ContainsSubstring(message));
+}
+
+TEST_CASE("an endless loop is stopped whatever its last instruction is", "[faults]") {
+  const std::string last = GENERATE("bar.sync 0;", "bar.warp.sync -1;", "shfl.sync.idx.b32 %r0, %t, 0, 31, -1;");
+  // The loop is entered in the middle, so that this instruction falls through to its start.
+  CHECK(summary(KernelBench().run("bra first; again: " + last + " first: add.u32 %r1, %r1, 1; bra again;", 1, 64)) ==
+        Summary{"runaway 1"});
 }
 
 TEST_CASE("a long loop that ends is no runaway", "[faults]") {

@@ -1,6 +1,7 @@
 // C (m x n) = A (m x k) B (k x n), for any sizes. Rows are contiguous, and all three are on the device.
 // Give each element of C a thread.
-// Budget: loads are coalesced, at most 4 sectors for 32 words.
+// Budget: memory comes in 32-byte pieces called sectors. When the 32 threads of a warp each load a word,
+// they may touch 4 sectors on average, so neighbouring threads must read the same or neighbouring addresses.
 #include "harness/lab.cuh"
 
 constexpr int kSide = 16;  // Of a block.

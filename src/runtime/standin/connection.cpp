@@ -3,6 +3,7 @@
 #include <execinfo.h>
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <vector>
 
 namespace warpbook::runtime::standin {
 namespace {
@@ -31,16 +33,19 @@ std::uintptr_t executable_size = 0;
   _exit(kCouldNotTell);
 }
 
-void on_signal(int signal, siginfo_t* info, void* /*context*/) {
+bool was_write([[maybe_unused]] const void* context) {
+#ifdef __x86_64__
+  return (static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR] & 2) != 0;
+#else
+  return false;
+#endif
+}
+
+/// The server answers only a fault in memory that it had us protect. Otherwise it hangs up, and `ask` exits.
+void on_signal(int signal, siginfo_t* info, void* context) {
   if (in_call && signal == SIGXCPU) return;  // The server will send it again.
-  if (!in_call) {
-    const Request request{
-        .call = Call::signal, .arguments = {number(signal), number(info->si_addr)}, .stack = current_stack()};
-    const std::scoped_lock lock(conversation);
-    send_all(server, bytes_of(request));
-    std::fflush(stdout);  // Not safe in a handler, but the program is lost, and its last words help.
-  }
-  _exit(128 + signal);
+  if (in_call) _exit(128 + signal);
+  ask(Call::signal, {number(signal), number(info->si_addr), was_write(context) ? 1U : 0U});
 }
 
 void catch_signals() {
@@ -70,6 +75,7 @@ int find_executable(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
   server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (connect(server, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
     leave("warpbook: cannot reach the simulator");
+  prctl(PR_SET_PDEATHSIG, SIGKILL);  // An endless loop must not outlive a warpbook that is killed.
   // Programs that this one starts are not ours to serve.
   unsetenv("LD_PRELOAD");
   unsetenv(kSocketVariable);
@@ -108,20 +114,23 @@ Response ask(Call call, const Arguments& arguments, std::string_view payload, Ca
   Reply reply;
   Response response;
   std::string printed;
-  const auto receive_text = [](std::string& text, std::uint64_t size) {
-    text.resize(size);
-    return receive_all(server, std::as_writable_bytes(std::span(text)));
+  std::vector<Protection> protections;
+  const auto receive = [](auto& items, std::uint64_t count) {
+    items.resize(count);
+    return receive_all(server, std::as_writable_bytes(std::span(items)));
   };
   {
     const std::scoped_lock lock(conversation);
     const bool answered = send_all(server, bytes_of(request)) && send_all(server, std::as_bytes(std::span(payload))) &&
                           receive_all(server, writable_bytes_of(reply), &response.mapping) &&
-                          receive_text(printed, reply.printed_bytes) &&
-                          receive_text(response.payload, reply.payload_bytes);
+                          receive(protections, reply.protections) && receive(printed, reply.printed_bytes) &&
+                          receive(response.payload, reply.payload_bytes);
     if (!answered) leave();  // The server has ended the run, and says why.
+    for (const auto& [address, length, access] : protections)
+      mprotect(std::bit_cast<void*>(address), length, static_cast<int>(access));
   }
   in_call = false;
-  std::fwrite(printed.data(), 1, printed.size(), stdout);
+  if (!printed.empty()) std::fwrite(printed.data(), 1, printed.size(), stdout);
   response.status = static_cast<cudaError_t>(reply.status);
   response.results = reply.results;
   if (response.status != cudaSuccess) last_error() = response.status;

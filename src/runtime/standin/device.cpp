@@ -126,6 +126,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int ind
 }
 
 // Settings that change only how fast a GPU runs.
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
 cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
 cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, std::size_t /*value*/) { return cudaSuccess; }

@@ -165,6 +165,16 @@ cudaError_t cudaMemset2DAsync(void* pointer, std::size_t pitch, int value, std::
   return ask(Call::fill, {number(pointer), pitch, width, height, number(value), number(stream)}).status;
 }
 
+// Advice on where managed memory should live changes no result.
+cudaError_t cudaMemPrefetchAsync(const void* /*pointer*/, std::size_t /*size*/, cudaMemLocation /*place*/,
+                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
+  return cudaSuccess;
+}
+cudaError_t cudaMemAdvise(const void* /*pointer*/, std::size_t /*size*/, cudaMemoryAdvise /*advice*/,
+                          cudaMemLocation /*place*/) {
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   const Response response = ask(Call::memory_in_use);
   *total = response.results[1];

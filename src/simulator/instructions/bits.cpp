@@ -110,7 +110,8 @@ std::optional<Slot> untyped_operation(Emitter& e) {
   if (e.is("or")) return e.apply(Flow::moves_bits, [](T a, T b) -> T { return a | b; }, e.source(0), e.source(1));
   if (e.is("xor")) return e.apply([](T a, T b) -> T { return a ^ b; }, e.source(0), e.source(1));
   if (e.is("not")) return e.apply(Flow::moves_bits, [](T a) -> T { return ~a; }, e.source(0));
-  if (e.is("shl")) return e.apply(Flow::moves_bits, [](T a, u32 n) { return shift_left(a, n); }, e.source(0), count(1));
+  if (e.is("shl"))
+    return e.apply(Flow::shifts_left, [](T a, u32 n) { return shift_left(a, n); }, e.source(0), count(1));
   if (e.is("popc")) return e.apply([](T a) { return std::popcount(a); }, e.source(0));
   if (e.is("clz")) return e.apply([](T a) { return std::countl_zero(a); }, e.source(0));
   if (e.is("brev")) {

@@ -77,7 +77,7 @@ Slot round_to_whole(Emitter& e, u32 mode, Slot value) {
 template <class T, class Real>
 T truncate_and_clamp(Real value, T if_nan) {
   using Limits = std::numeric_limits<T>;
-  constexpr Real kTooHigh = 2 * static_cast<Real>(Limits::max() / 2 + 1);
+  constexpr Real kTooHigh = 2 * static_cast<Real>(u64{1} << (Limits::digits - 1));
   const bool fits = value > static_cast<Real>(Limits::min()) && value < kTooHigh;
   const T beyond = value != value ? if_nan : value > 0 ? Limits::max() : Limits::min();
   const auto inside = static_cast<T>(fits ? value : Real{0});

@@ -11,6 +11,7 @@ namespace warpbook::simulator {
 bool lower_control(Emitter& e);
 bool lower_memory(Emitter& e);
 bool lower_atomic(Emitter& e);
+bool lower_async_copy(Emitter& e);
 bool lower_move(Emitter& e);
 bool lower_conversion(Emitter& e);
 bool lower_comparison(Emitter& e);
@@ -29,6 +30,8 @@ void lower_builtin_call(Emitter& e, const std::string& name);
 AccessForm read_ordering(Emitter& e, AccessKind kind);
 /// Emits an access whose address is source `address`, and whose other sources are `values`.
 void emit_access(Emitter& e, std::size_t address, AccessForm form, Op op);
+/// A load into `values`, or a store of them, for `Op::parts`.
+Op make_access(const Emitter& e, AccessForm form, Type element, Slot address, const std::vector<Slot>& values);
 /// Loads and stores at a fixed place in the arguments of the call that is being lowered.
 Slot load_argument(Emitter& e, u32 offset, Type type);
 void store_argument(Emitter& e, u32 offset, Slot value);

@@ -221,6 +221,21 @@ void emit_access(Emitter& e, std::size_t address, AccessForm form, Op op) {
   e.emit(std::move(op));
 }
 
+Op make_access(const Emitter& e, AccessForm form, Type element, Slot address, const std::vector<Slot>& values) {
+  const bool loads = form.kind == AccessKind::load;
+  form.element_size = static_cast<u8>(ptx::size_of(element));
+  form.size = form.merged_size = static_cast<u8>(form.element_size * values.size());
+  Op op{.handler = access_handler(form, address.width),
+        .sources = {address},
+        .flow = Flow::accesses,
+        .line = e.line(),
+        .mover = loads ? loader(element) : storer(form.element_size),
+        .access = form};
+  std::vector<Slot>& operands = loads ? op.results : op.sources;
+  operands.insert(operands.end(), values.begin(), values.end());
+  return op;
+}
+
 Slot load_argument(Emitter& e, u32 offset, Type type) {
   const Slot value = e.scratch(width_of(type));
   emit_argument_access(e, AccessKind::load, offset, ptx::size_of(type), {.results = {value}, .mover = loader(type)});

@@ -34,6 +34,7 @@ u64 warp_index(const Warp& warp, u32 /*axis*/) { return warp.index(); }
 u64 multiprocessor(const Warp& warp, u32 /*axis*/) { return warp.block().index() % device::kMultiprocessors; }
 u64 dynamic_shared(const Warp& warp, u32 /*axis*/) { return warp.block().grid().launch().dynamic_shared_bytes; }
 u64 total_shared(const Warp& warp, u32 /*axis*/) { return warp.block().shared_bytes(); }
+u64 workspace_half(const Warp& warp, u32 shift) { return warp.block().grid().launch().grid_workspace >> shift; }
 /// There is no time here. A clock that ticks with the block's instructions ends every wait, the same on each run.
 u64 clock(const Warp& warp, u32 /*axis*/) { return 64 * warp.block().instructions(); }
 
@@ -135,6 +136,14 @@ Slot read_special_register(Emitter& e, std::string_view name) {
   if (name == "%clock64" || name == "%globaltimer") {
     return e.emit({.handler = uniform_register<u64, clock>, .results = {e.scratch(Width::wide)}}).results[0];
   }
+  if (name == "%envreg1" || name == "%envreg2") {
+    const u32 shift = name == "%envreg1" ? 32 : 0;
+    return e
+        .emit(
+            {.handler = uniform_register<u32, workspace_half>, .results = {e.scratch(Width::narrow)}, .variant = shift})
+        .results[0];
+  }
+  if (name == Linker::kReservedShared) return e.constant(e.layout().linker.reserved_shared_address());
   if (name.starts_with("%lanemask_")) return lane_mask(e, name.substr(name.find('_') + 1));
   if (name == "%nsmid") return e.constant(device::kMultiprocessors);
   if (name == "%nwarpid") return e.constant(device::kMaxThreadsPerMultiprocessor / kWarpSize);

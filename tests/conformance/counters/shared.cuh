@@ -22,11 +22,13 @@ __device__ void store_and_load_at(const T* in, T* out, int index) {
   if (index != kIdle) out[threadIdx.x] = slots[index];
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define SHARED_KERNEL(name, access, T, index)            \
   extern "C" __global__ void name(const T* in, T* out) { \
     const int lane = threadIdx.x;                        \
     access(in, out, index);                              \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 SHARED_KERNEL(shared_1_same_words, store_and_load_at, char, lane)
 SHARED_KERNEL(shared_1_stride_32, store_and_load_at, char, lane * 32)

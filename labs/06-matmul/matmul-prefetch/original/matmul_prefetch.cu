@@ -1,6 +1,7 @@
 // C (m x n) = A (m x k) B (k x n), for any sizes. Rows are contiguous, and all three are on the device.
 // A load from global memory takes hundreds of cycles. Start the next tile's loads, then multiply this tile.
-// Budget: the tiled one, and a tile's products run between a load and the store of its value.
+// Budget: about k / 8 global words for each output, and the products read shared memory. For at least 75 % of
+// the loads, a tile's products run between the load and the store of its value to shared memory.
 #include "harness/lab.cuh"
 
 constexpr int kTile = 16;

@@ -66,14 +66,16 @@ class NoiseInit final : public Task {
     const auto frames = after.buffer(buffer).as<float>();
     const std::size_t count = pixel_count(after);
     FloatComparison comparison;
+    bool starts_right = false;
     for (std::size_t index = 0; index < count; ++index) {
       curandState state = state_of(index);
       for (std::size_t frame = 0; frame < kFrames; ++frame) {
         comparison.add(frames[frame * count + index], curand_uniform(&state), 0,
                        [&] { return "pixel " + std::to_string(index) + " of frame " + std::to_string(frame); });
+        if (index + frame == 0) starts_right = !comparison.result(1);
       }
     }
-    auto mismatch = find_classic_fault(frames.first(count), frames.last(count));
+    auto mismatch = find_classic_fault(frames.first(count), frames.last(count), starts_right);
     if (!mismatch) mismatch = comparison.result(frames.size());
     if (mismatch) mismatch->message = "after " + setup + ", " + mismatch->message;
     return mismatch;

@@ -3,8 +3,7 @@
 namespace warpbook::harness {
 namespace {
 
-/// A frame, the next one, and the first again from a small grid.
-constexpr std::size_t kImages = 3;
+constexpr std::size_t kFrames = 2;
 
 uchar4 reference_pixel(unsigned long long seed, std::size_t index, unsigned long long frame) {
   curandStatePhilox4_32_10_t state;
@@ -18,7 +17,9 @@ class NoisePhilox final : public RgbaTask {
  public:
   void prepare(Case& lab_case, Random& random) const override {
     draw_seed(lab_case, random);
-    lab_case.add<uchar4>("pixels", Buffer::Role::output, static_cast<std::int64_t>(kImages * pixel_count(lab_case)));
+    lab_case.add<uchar4>("pixels", Buffer::Role::output, static_cast<std::int64_t>(kFrames * pixel_count(lab_case)));
+    lab_case.add<uchar4>("pixels_from_3_blocks", Buffer::Role::output,
+                         static_cast<std::int64_t>(pixel_count(lab_case)));
   }
 
   [[nodiscard]] std::optional<Mismatch> verify(const Case& before, const Case& after) const override {
@@ -26,8 +27,10 @@ class NoisePhilox final : public RgbaTask {
     const auto image = [&](std::size_t which) {
       return after.buffer("pixels").as<uchar4>().subspan(which * count, count);
     };
-    if (auto fault = find_classic_fault(image(0), image(1))) return fault;
-    for (std::size_t which = 0; which < 2; ++which) {
+    const uchar4 first = reference_pixel(seed_of(before), 0, static_cast<unsigned long long>(before.size("frame")));
+    if (auto fault = find_classic_fault(image(0), image(1), same_bytes(image(0).first(1), std::span(&first, 1))))
+      return fault;
+    for (std::size_t which = 0; which < kFrames; ++which) {
       const unsigned long long frame = static_cast<unsigned long long>(before.size("frame")) + which;
       for (std::size_t index = 0; index < count; ++index) {
         const uchar4 wanted = reference_pixel(seed_of(before), index, frame);
@@ -37,7 +40,7 @@ class NoisePhilox final : public RgbaTask {
                                             to_text(wanted)};
       }
     }
-    if (same_bytes(image(0), image(2))) return std::nullopt;
+    if (same_bytes(image(0), after.buffer("pixels_from_3_blocks").as<uchar4>())) return std::nullopt;
     return Mismatch{"launch-shape",
                     "the frame is right with a thread for each pixel, and different with 3 blocks of 96 threads"};
   }

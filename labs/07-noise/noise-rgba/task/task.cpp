@@ -34,7 +34,10 @@ class NoiseRgba final : public RgbaTask {
   [[nodiscard]] std::optional<Mismatch> verify(const Case& before, const Case& after) const override {
     const std::size_t count = pixel_count(before);
     const auto pixels = after.buffer("pixels").as<uchar4>();
-    if (auto fault = find_classic_fault(pixels.first(count), pixels.last(count))) return fault;
+    curandState first_state = before.buffer("states").as<curandState>()[0];
+    const bool starts_right = is_level_of(pixels[0].x, curand_uniform(&first_state)) &&
+                              is_level_of(pixels[0].y, curand_uniform(&first_state));
+    if (auto fault = find_classic_fault(pixels.first(count), pixels.last(count), starts_right)) return fault;
     for (std::size_t index = 0; index < count; ++index) {
       curandState state = before.buffer("states").as<curandState>()[index];
       for (std::size_t frame = 0; frame < kFrames; ++frame) {

@@ -1,0 +1,52 @@
+#include "analysis/extents.hpp"
+
+#include <algorithm>
+
+namespace warpbook::analysis {
+namespace {
+
+std::optional<std::pair<Extent, Extent>> find_conflict(const std::vector<Extent>& a, const std::vector<Extent>& b) {
+  auto next = a.begin();
+  for (const Extent& theirs : b) {
+    next = std::partition_point(next, a.end(), [&](const Extent& ours) { return ours.end <= theirs.begin; });
+    for (auto ours = next; ours != a.end() && ours->begin < theirs.end; ++ours) {
+      if (can_race(ours->touch, theirs.touch)) return std::pair(*ours, theirs);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Extents::add(const Extent& extent) {
+  std::vector<Extent>& list = analysis::writes(extent.touch) ? writes : reads;
+  if (!list.empty() && list.back().end == extent.begin && list.back().touch == extent.touch) {
+    list.back().end = extent.end;
+  } else {
+    list.push_back(extent);
+  }
+}
+
+Extents extents_of(AccessHistory& history, u64 bytes) {
+  Extents extents;
+  for (u32 start = 0; start < bytes; start += HistoryPage::kBytes) {
+    const HistoryPage& page = history.page(start);
+    const u32 cell_bytes = 1U << page.cell_shift();
+    for (const auto plane : {HistoryPage::Plane::write, HistoryPage::Plane::recent_read}) {
+      const Stamp* stamps = page.peek(plane);
+      for (u32 cell = 0; stamps != nullptr && cell < HistoryPage::kBytes / cell_bytes; ++cell) {
+        const u32 begin = start + cell * cell_bytes;
+        if (stamps[cell] != 0) extents.add({begin, begin + cell_bytes, StampFormat::touch(stamps[cell])});
+      }
+    }
+  }
+  return extents;
+}
+
+std::optional<std::pair<Extent, Extent>> find_conflict(const Extents& a, const Extents& b) {
+  if (const auto found = find_conflict(a.writes, b.reads)) return found;
+  if (const auto found = find_conflict(a.reads, b.writes)) return found;
+  return find_conflict(a.writes, b.writes);
+}
+
+}  // namespace warpbook::analysis

@@ -1,0 +1,21 @@
+#include "runtime/stream_order.hpp"
+
+namespace warpbook::runtime {
+
+void StreamOrder::add_stream(std::uint64_t stream, bool blocking) {
+  streams_[stream].blocking = blocking;
+  has_non_blocking_ |= !blocking;
+}
+
+StreamOrder::Ticket StreamOrder::enqueue(std::uint64_t stream) {
+  Stream& own = streams_[stream];
+  own.clock.join(host_);
+  if (own.blocking) own.clock.join(stream == 0 ? all_blocking_ : end_of(0));
+  const Ticket ticket{stream, own.clock.time_of(stream) + 1};
+  own.clock.learn(stream, ticket.number);
+  all_.join(own.clock);
+  if (own.blocking) all_blocking_.join(own.clock);
+  return ticket;
+}
+
+}  // namespace warpbook::runtime

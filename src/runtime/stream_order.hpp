@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "analysis/knowledge.hpp"
+
+namespace warpbook::runtime {
+
+/// The happens-before relation between the host and whole launches and copies, as CUDA promises it.
+/// A stream is named by its handle; 0 is the default stream, which waits for the others and they for it, unless
+/// they were made non-blocking.
+class StreamOrder {
+ public:
+  using Clock = analysis::Knowledge;
+  struct Ticket {
+    std::uint64_t stream;
+    std::uint64_t number;
+
+    [[nodiscard]] bool is_known_to(const Clock& clock) const { return number <= clock.time_of(stream); }
+  };
+
+  void add_stream(std::uint64_t stream, bool blocking);
+  /// Puts one piece of work at the end of a stream.
+  Ticket enqueue(std::uint64_t stream);
+  /// All that has ended once the stream's work so far has.
+  [[nodiscard]] const Clock& end_of(std::uint64_t stream) { return streams_[stream].clock; }
+  void make_stream_wait(std::uint64_t stream, const Clock& clock) { streams_[stream].clock.join(clock); }
+
+  void make_host_wait(const Clock& clock) { host_.join(clock); }
+  void make_host_wait_for_all() { host_.join(all_); }
+  [[nodiscard]] const Clock& host() const { return host_; }
+
+  /// Whether work in this stream could run beside work in another.
+  [[nodiscard]] bool can_overlap(std::uint64_t stream) const { return stream != 0 || has_non_blocking_; }
+
+ private:
+  struct Stream {
+    Clock clock;
+    bool blocking = true;
+  };
+
+  std::map<std::uint64_t, Stream> streams_;
+  Clock host_;
+  Clock all_;
+  Clock all_blocking_;
+  bool has_non_blocking_ = false;
+};
+
+}  // namespace warpbook::runtime

@@ -1,0 +1,65 @@
+// Work in different streams, and on the host, races unless something orders it.
+#include "expect.cuh"
+
+constexpr int kCount = 2048;
+constexpr size_t kBytes = kCount * sizeof(int);
+
+__global__ void fill(int* values, int first, int step, int value) {
+  for (int i = first + step * threadIdx.x; i < kCount; i += step * blockDim.x) values[i] = value;
+}
+
+__global__ void count(int* total) { atomicAdd(total, 1); }
+
+int main() {
+  cudaStream_t first, second, detached;
+  cudaStreamCreate(&first);
+  cudaStreamCreate(&second);
+  cudaStreamCreateWithFlags(&detached, cudaStreamNonBlocking);
+  cudaEvent_t filled;
+  cudaEventCreate(&filled);
+  int *device, *pinned, plain[kCount];
+  cudaMalloc(&device, kBytes);
+  cudaMallocHost(&pinned, kBytes);
+
+  // Interleaved halves do not meet, and the default stream waits for both.
+  fill<<<1, 64, 0, first>>>(device, 0, 2, 1);
+  fill<<<1, 64, 0, second>>>(device, 1, 2, 2);
+  cudaMemcpy(plain, device, kBytes, cudaMemcpyDeviceToHost);
+  EXPECT(plain[6] == 1 && plain[7] == 2);
+
+  count<<<1, 1, 0, first>>>(device);
+  count<<<1, 1, 0, second>>>(device);
+  cudaDeviceSynchronize();
+
+  // An event orders two streams, and the host may use the half of a buffer that no copy is filling.
+  fill<<<1, 64, 0, first>>>(device, 0, 1, 3);
+  cudaEventRecord(filled, first);
+  cudaStreamWaitEvent(second, filled);
+  cudaMemcpyAsync(pinned, device, kBytes / 4, cudaMemcpyDeviceToHost, second);
+  pinned[kCount / 4] = 9;
+  cudaStreamSynchronize(second);
+  EXPECT(pinned[0] == 3);
+
+  fill<<<1, 64, 0, first>>>(device, 0, 1, 4);
+  cudaMemcpyAsync(pinned, device, kBytes, cudaMemcpyDeviceToHost, second);  // finding: race
+  plain[0] = *static_cast<volatile int*>(pinned);                           // finding: race
+  cudaDeviceSynchronize();
+
+  fill<<<1, 64, 0, detached>>>(device, 0, 1, 5);
+  cudaMemcpy(plain, device, kBytes, cudaMemcpyDeviceToHost);  // finding: race
+  cudaDeviceSynchronize();
+
+  cudaMemcpyAsync(device, pinned, kBytes, cudaMemcpyHostToDevice, first);
+  plain[1] = *static_cast<volatile int*>(pinned);
+  pinned[kCount - 1] = 6;  // finding: race
+
+  int* managed;
+  cudaMallocManaged(&managed, kBytes);
+  fill<<<1, 64>>>(managed, 0, 1, 7);
+  plain[2] = managed[5];  // finding: race
+
+  cudaFree(managed);
+  cudaFree(device);
+  cudaFreeHost(pinned);
+  std::puts("ok");
+}
