@@ -1,5 +1,5 @@
-// The race that `./warpbook tour` catches. Try it yourself with `./warpbook run`, then mend it.
-#include <vector>
+// The race that `./warpbook tour` catches.
+// Try it yourself with `./warpbook run`, then mend it.
 
 constexpr int kTile = 64;
 constexpr int kPhases = 4;
@@ -17,12 +17,13 @@ __global__ void sum_by_tiles(const float* in, float* sums) {
 }
 
 int main() {
-  const std::vector<float> ones(kPhases * kTile, 1.0f);
+  float ones[kPhases * kTile];
+  for (float& one : ones) one = 1.0f;
   float* in = nullptr;
   float* sums = nullptr;
-  cudaMalloc(&in, ones.size() * sizeof(float));
+  cudaMalloc(&in, sizeof ones);
   cudaMalloc(&sums, kTile * sizeof(float));
-  cudaMemcpy(in, ones.data(), ones.size() * sizeof(float), cudaMemcpyHostToDevice);
+  cudaMemcpy(in, ones, sizeof ones, cudaMemcpyHostToDevice);
   sum_by_tiles<<<1, kTile>>>(in, sums);
   cudaFree(in);
   cudaFree(sums);

@@ -163,6 +163,7 @@ class Tour {
                 row("prefetch", prefetch, "matmul-prefetch")},
                "lrrr");
     credit_recording("matmul-prefetch", "matmul");
+    paragraph("The overlap saves time only while a multiprocessor has no other warp to run, and an H100 has many.");
     show_verdict("the tiled kernel", tiled, "overlap");
   }
 

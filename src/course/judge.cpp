@@ -92,7 +92,11 @@ class Judge {
     std::vector<Trial> trials;
     for (std::size_t index = 0; index < lab_.cases.size() && index <= first_wrong_; ++index) {
       const CaseSpec& spec = lab_.cases[index];
+      const auto counts_on_it = [&](const Budget& budget) {
+        return budget.build == build && std::ranges::count(budget.cases, spec.name) > 0;
+      };
       if (std::ranges::count(spec.builds, build) == 0) continue;
+      if (!options_.thorough && std::ranges::none_of(lab_.budgets, counts_on_it)) continue;
       trials.push_back(run_trial(lab_, spec, {source_, executable(build), build, compiled, names_}, options_.seed));
       if (!went_wrong(trials.back())) continue;
       first_wrong_ = std::min(first_wrong_.load(), index);

@@ -35,7 +35,7 @@ struct Judgement {
 
 struct JudgeOptions {
   std::uint64_t seed = 0;
-  /// False makes the debug build only where a budget is counted on it. That is no verdict to rely on.
+  /// False makes only the builds, and runs only the cases, that budgets are counted on. That is no verdict to rely on.
   bool thorough = true;
 };
 
