@@ -61,6 +61,16 @@ bool Block::enforce_limits() {
   return true;
 }
 
+std::size_t Block::fingerprint() const {
+  std::size_t hash = 0;
+  for (const Frame& frame : frames_) {
+    const std::string_view bytes(reinterpret_cast<const char*>(frame.registers.data()),
+                                 frame.registers.size() * Slot::kUnitBytes);
+    hash = hash * 31 + std::hash<std::string_view>{}(bytes);
+  }
+  return hash;
+}
+
 Stop Block::stop_at_latest_loop(Stop::Reason reason) const {
   return {.reason = reason, .line = latest_loop_.second, .block = index_, .thread = latest_loop_.first};
 }

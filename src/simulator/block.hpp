@@ -31,6 +31,8 @@ class Block {
   [[nodiscard]] unsigned live_threads() const { return live_threads_; }
   [[nodiscard]] u64 instructions() const { return instructions_; }
   [[nodiscard]] u64 memory_changes() const { return memory_changes_; }
+  /// A hash of every register, to tell a block that stands still from one that counts while it waits.
+  [[nodiscard]] std::size_t fingerprint() const;
   [[nodiscard]] Stop stop_at_latest_loop(Stop::Reason reason) const;
 
   void count_instructions(u32 count) { instructions_ += count; }

@@ -15,8 +15,8 @@ namespace {
 constexpr u64 kWorthThreads = 100'000;
 /// The size of CUDA's own printf buffer is of this order; it too drops what does not fit.
 constexpr std::size_t kMaxPrintedBytes = std::size_t{8} << 20;
-/// Rounds in which no parked block changes memory before they count as deadlocked.
-constexpr unsigned kIdleRounds = 4096;
+/// After this many rounds in which no parked block changes memory, they are looked at for a deadlock.
+constexpr unsigned kIdleRounds = 256;
 
 unsigned usable_cores() {
   cpu_set_t allowed;
@@ -106,17 +106,27 @@ void Grid::run_or_park(Worker& worker, u64 block) {
 }
 
 void Grid::resume_parked_until_fewer_than(std::size_t count) {
-  for (unsigned idle_rounds = 0; parked_.size() >= count; ++idle_rounds) {
-    if (idle_rounds == kIdleRounds) throw parked_.front()->stop_at_latest_loop(Stop::Reason::endless_wait);
+  u64 idle_rounds = 0;
+  u64 idle_instructions = 0;
+  while (parked_.size() >= count) {
+    const bool watching = ++idle_rounds % kIdleRounds == 0;
+    bool stands_still = watching;
     for (std::unique_ptr<Block>& block : parked_) {
       const u64 changes = block->memory_changes();
+      const u64 instructions = block->instructions();
+      const std::size_t registers = watching ? block->fingerprint() : 0;
       const bool done = block->resume();
-      if (done || block->memory_changes() != changes) idle_rounds = 0;
+      idle_instructions += block->instructions() - instructions;
+      if (done || block->memory_changes() != changes) idle_rounds = idle_instructions = 0;
+      stands_still = stands_still && idle_rounds != 0 && block->fingerprint() == registers;
       if (!done) continue;
       retire(*block);
       block.reset();
     }
     std::erase(parked_, nullptr);
+    if (stands_still) throw parked_.front()->stop_at_latest_loop(Stop::Reason::endless_wait);
+    if (idle_instructions > launch_.block_instruction_limit)
+      throw parked_.front()->stop_at_latest_loop(Stop::Reason::instruction_limit);
   }
 }
 

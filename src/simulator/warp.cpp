@@ -141,7 +141,8 @@ bool Warp::move_to(Strand& strand, const Run& run, u32 target) {
   if (block_.check_limits(*this, line(run.last.line), strand.lanes) && !loop_watch_.probing()) {
     loop_watch_.start_probe(context_, header, target, from, strand.lanes);
   }
-  if (!loop_watch_.should_yield(block_.memory_changes())) return true;
+  // A loop that memory has no say in is waiting for nobody.
+  if (header.decidable || !loop_watch_.should_yield(block_.memory_changes())) return true;
   strand.state = State::yielded;
   strands_.push_back(strand);
   yielded_ = true;

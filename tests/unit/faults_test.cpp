@@ -88,6 +88,16 @@ TEST_CASE("waiting for a flag that nobody sets is a runaway", "[faults]") {
                                   64)) == Summary{"runaway 1"});
 }
 
+TEST_CASE("a wait that gives up after a long time is no runaway", "[faults]") {
+  KernelBench bench;
+  const auto report = bench.run(
+      "mov.u32 %r1, 0; wait: ld.volatile.global.u32 %r0, [%g]; add.u32 %r1, %r1, 1; setp.eq.u32 %p0, %r0, 0;"
+      "setp.lt.and.u32 %p0, %r1, 100000, %p0; @%p0 bra wait; st.global.u32 [%g+4], %r1;",
+      1, 1);
+  CHECK(report.findings.empty());
+  CHECK(bench.word(1) == 100'000);
+}
+
 TEST_CASE("lanes that wait for each other in different places are a deadlock", "[faults]") {
   const auto report = KernelBench().run("setp.lt.u32 %p0, %t, 16;\n@%p0 bar.warp.sync -1;\nbar.sync 0;", 1, 32);
   CHECK(summary(report) == Summary{"warp-mask 2"});
