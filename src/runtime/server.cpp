@@ -30,8 +30,9 @@ constexpr auto kGrace = 2s;
 
 Descriptor listen_at(const fs::path& path) {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
-  if (path.native().size() >= sizeof address.sun_path)
+  if (path.native().size() >= sizeof address.sun_path) {
     throw std::runtime_error("TMPDIR is too long a path for a socket; set a shorter one");
+  }
   path.native().copy(address.sun_path, sizeof address.sun_path);
   Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   if (bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
@@ -89,8 +90,9 @@ class Server {
     }
     Command command{fs::absolute(session_.options().executable)};
     command.insert(command.end(), options_.arguments.begin(), options_.arguments.end());
-    if (const std::error_code error = process_.start(command, options))
+    if (const std::error_code error = process_.start(command, options)) {
       throw std::system_error(error, "cannot start " + command[0]);
+    }
     const rlimit log_limit{kMaxLogBytes, kMaxLogBytes};
     if (options_.log) prlimit(process_.pid().first, RLIMIT_FSIZE, &log_limit, nullptr);
   }
@@ -111,7 +113,8 @@ class Server {
       const bool readable = descriptor.valid() && poll(&wanted, 1, kTick.count()) > 0;
       const bool ended = !readable && !process_.wait(descriptor.valid() ? 0ms : kTick).second;
       host_time_ += Clock::now() - start;
-      if (readable || ended) return readable;
+      // It may have spoken and ended between the two looks.
+      if (readable || ended) return readable || poll(&wanted, 1, 0) > 0;
     }
   }
 
@@ -120,23 +123,26 @@ class Server {
     connected_ = true;
     if (options_.host_time_limit) {
       const timeval limit{std::chrono::ceil<std::chrono::seconds>(*options_.host_time_limit).count(), 0};
-      for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+      for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
         setsockopt(connection.get(), SOL_SOCKET, option, &limit, sizeof limit);
+      }
     }
     Request request;
     while (wait_for(connection) && receive_all(connection.get(), writable_bytes_of(request))) {
       if (request.payload_bytes > simulator::device::kMaxAllocationBytes) throw ProtocolError("an oversized request");
       const simulator::ZeroedArray<char> payload(request.payload_bytes);
-      if (!receive_all(connection.get(), std::as_writable_bytes(std::span(payload.data(), request.payload_bytes))))
+      if (!receive_all(connection.get(), std::as_writable_bytes(std::span(payload.data(), request.payload_bytes)))) {
         return;
+      }
       const auto [status, protections, printed, answer] =
           dispatcher_.respond(request, {payload.data(), request.payload_bytes});
       if (dispatcher_.must_stop()) return;
       const Reply reply{status, answer.results, protections.size(), printed.size(), answer.payload.size()};
       const auto send = [&](const auto& items) { return send_all(connection.get(), std::as_bytes(std::span(items))); };
       if (!send_all(connection.get(), bytes_of(reply), answer.mapping.get()) || !send(protections) || !send(printed) ||
-          !send(answer.payload))
+          !send(answer.payload)) {
         return;
+      }
     }
   }
 
