@@ -35,7 +35,7 @@ micromamba is one small program and needs no root. Its makers install it with
 
 See https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
 Then open a new terminal and run this again."
-  say "installing the packages of ${1#"$root"/} into $2 (once; about 3 GB in all)"
+  say "installing the packages of ${1#"$root"/} into $2 (once; this can take minutes)"
   rm -rf "$2"
   local options=(--yes --prefix "$2" --file "$1")
   [[ -t 2 ]] || options+=(--quiet)

@@ -52,8 +52,9 @@ bool plainly_free_of_conflicts(const WarpAccess& access) {
 unsigned count_conflicts(const Lanes<u32>& offsets, LaneMask lanes, unsigned size, bool is_load) {
   // A pass moves 128 bytes, so wide accesses go by half or quarter warps, unless lanes load in pairs.
   unsigned group_size = std::min(kWarpSize, kRowBytes / size);
-  if (group_size < kWarpSize && is_load && (pairs_agree(offsets, lanes, 1) || pairs_agree(offsets, lanes, 2)))
+  if (group_size < kWarpSize && is_load && (pairs_agree(offsets, lanes, 1) || pairs_agree(offsets, lanes, 2))) {
     group_size *= 2;
+  }
   unsigned conflicts = 0;
   for (unsigned first = 0; first < kWarpSize; first += group_size) {
     const LaneMask group = lanes & simulator::kAllLanes >> (kWarpSize - group_size) << first;
@@ -81,8 +82,9 @@ void BankCounter::on_access(const WarpAccess& access) {
   const bool in_one_row = access.highest + form.merged_size - access.lowest <= kRowBytes;
   if (whole && (form.merged_size == form.size ? plainly_free_of_conflicts(access) : in_one_row)) return;
 
-  for (const unsigned lane : EachLane{access.lanes})
+  for (const unsigned lane : EachLane{access.lanes}) {
     offsets_[lane] = access.offsets[lane] + static_cast<u32>(form.merged_shift);
+  }
   lanes_ |= access.lanes;
   if (!access.last_part) return;
   (is_load ? counts.shared_load_conflicts : counts.shared_store_conflicts) +=

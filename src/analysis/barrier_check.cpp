@@ -21,17 +21,16 @@ void BarrierCheck::on_barrier(const simulator::BarrierRelease& release) {
       const auto thread = [&](const simulator::Arrival& arrival) {
         return ThreadId{block, arrival.warp * kWarpSize + first_lane(arrival.lanes)};
       };
-      return Finding{
-          .kind = FindingKind::barrier,
-          .where = d.line(first.line),
-          .other = d.line(second.line),
-          .message = fmt::format("the threads of a block wait at different barriers in {}", d.kernel()),
-          .example = fmt::format("{} waits here, while {} waits {}", d.thread(thread(first)),
-                                 d.thread(thread(second), block), d.at(second.line, first.line)),
-          .hint =
-              "every thread must pass the same __syncthreads() calls in the same order: keep barriers out of "
-              "branches and loops whose condition differs between threads",
-          .unit = "meeting"};
+      return Finding{.kind = FindingKind::barrier,
+                     .where = d.line(first.line),
+                     .other = d.line(second.line),
+                     .message = fmt::format("the threads of a block wait at different barriers in {}", d.kernel()),
+                     .example = fmt::format("{} waits here, while {} waits {}", d.thread(thread(first)),
+                                            d.thread(thread(second), block), d.at(second.line, first.line)),
+                     .hint =
+                         "every thread must pass the same __syncthreads() calls in the same order: keep barriers out "
+                         "of branches and loops whose condition differs between threads",
+                     .unit = "meeting"};
     };
   });
 }

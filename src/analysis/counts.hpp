@@ -7,19 +7,18 @@
 namespace warpbook::analysis {
 
 /// Everything that is counted. docs/simulator.md defines each; the names are keys of the JSON reports.
-#define WARPBOOK_COUNTS(X)                                                                                       \
-  X(instructions)                                                                                                \
-  X(thread_instructions)                                                                                         \
-  X(flops)                                                                                                       \
-  X(branches)                                                                                                    \
-  X(divergent_branches)                                                                                          \
-  X(barriers) X(global_load_requests) X(global_load_sectors) X(global_loads) X(global_load_bytes)                \
-      X(global_store_requests) X(global_store_sectors) X(global_stores) X(global_store_bytes) X(global_atomics)  \
-          X(shared_atomics) X(shared_load_requests) X(shared_load_conflicts) X(shared_load_bytes)                \
-              X(shared_store_requests) X(shared_store_conflicts) X(shared_store_bytes) X(constant_load_requests) \
-                  X(constant_load_bytes) X(local_load_bytes) X(local_store_bytes) X(multiplies)                  \
-                      X(shared_operand_multiplies) X(staged_bytes) X(prefetched_bytes) X(reread_bytes)           \
-                          X(rewritten_bytes) X(storing_threads)
+// clang-format off
+#define WARPBOOK_COUNTS(X)                                                                                \
+  X(instructions) X(thread_instructions) X(flops) X(branches) X(divergent_branches) X(barriers)           \
+  X(global_load_requests) X(global_load_sectors) X(global_loads) X(global_load_bytes)                     \
+  X(global_store_requests) X(global_store_sectors) X(global_stores) X(global_store_bytes)                 \
+  X(global_atomics) X(shared_atomics)                                                                     \
+  X(shared_load_requests) X(shared_load_conflicts) X(shared_load_bytes)                                   \
+  X(shared_store_requests) X(shared_store_conflicts) X(shared_store_bytes)                                \
+  X(constant_load_requests) X(constant_load_bytes) X(local_load_bytes) X(local_store_bytes)               \
+  X(multiplies) X(shared_operand_multiplies) X(staged_bytes) X(prefetched_bytes)                          \
+  X(reread_bytes) X(rewritten_bytes) X(storing_threads)
+// clang-format on
 
 struct Counts {
 #define WARPBOOK_DECLARE(name) std::uint64_t name = 0;

@@ -43,8 +43,9 @@ bool Ordering::precedes(ThreadId earlier, u64 time, unsigned thread) const {
     if (earlier_warp == thread / kWarpSize) {
       const WarpOrder& warp = warps_[earlier_warp];
       if (time < warp.synced_at) return true;
-      if (!warp.lane_knows.empty() && time < warp.lane_knows[thread % kWarpSize][earlier.thread % kWarpSize])
+      if (!warp.lane_knows.empty() && time < warp.lane_knows[thread % kWarpSize][earlier.thread % kWarpSize]) {
         return true;
+      }
     }
   }
   if (views_.empty()) return false;
@@ -61,8 +62,9 @@ Knowledge Ordering::past_of(unsigned thread) {
   if (warps_[warp].synced_at > barrier_time_) past.learn(warp_key(block_, warp), warps_[warp].synced_at);
   if (!warps_[warp].lane_knows.empty()) {
     const Lanes<u64>& times = warps_[warp].lane_knows[thread % kWarpSize];
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
       past.learn(thread_key(block_, warp * kWarpSize + lane), times[lane]);
+    }
   }
   past.learn(thread_key(block_, thread), now_);
   past.join(view(thread).known);
@@ -110,8 +112,9 @@ void Ordering::warp_sync(unsigned warp, LaneMask lanes) {
     order.lane_knows.resize(kWarpSize);
     Lanes<u64> times{};
     for (const unsigned member : EachLane{lanes}) {
-      for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         times[lane] = std::max(times[lane], order.lane_knows[member][lane]);
+      }
       times[member] = now_;
     }
     for (const unsigned member : EachLane{lanes}) order.lane_knows[member] = times;

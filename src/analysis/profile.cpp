@@ -36,25 +36,28 @@ std::vector<T> keep_costliest(std::vector<T> items, std::size_t most, Cost cost)
 }
 
 std::string describe_global_cost(const std::string& place, const Counts& line) {
-  if (line.global_atomics > sectors(line))
+  if (line.global_atomics > sectors(line)) {
     return fmt::format("Global atomics cost most: {} makes {}.", place, with_commas(line.global_atomics));
+  }
   const double used = ratio(line.global_load_bytes + line.global_store_bytes, sectors(line) * kSectorBytes);
-  if (used >= 0.75)
+  if (used >= 0.75) {
     return fmt::format(
         "Global memory costs most, above all {}. It wastes little of what it fetches, so only reuse can cut it.",
         place);
+  }
   return fmt::format(
       "Global memory costs most: {} uses {:.0f}% of the bytes in the sectors that it touches. Let neighbouring lanes "
-      "use "
-      "neighbouring addresses.",
+      "use neighbouring addresses.",
       place, 100 * used);
 }
 
 std::string describe_shared_cost(const std::string& place, const Counts& line) {
-  if (line.shared_atomics > shared_passes(line))
+  if (line.shared_atomics > shared_passes(line)) {
     return fmt::format("Shared atomics cost most: {} makes {}.", place, with_commas(line.shared_atomics));
-  if (4 * conflicts(line) < shared_passes(line))
+  }
+  if (4 * conflicts(line) < shared_passes(line)) {
     return fmt::format("Shared memory costs most, above all {}, and it has few bank conflicts or none.", place);
+  }
   return fmt::format(
       "Bank conflicts cost most: they add {:.3g} passes to each request of {}. Padding a row by one word often ends "
       "that.",

@@ -225,8 +225,9 @@ void RaceCheck::check_cooperative(const WarpAccess& access, AccessHistory& histo
   for (const unsigned lane : EachLane{access.lanes}) {
     const simulator::Address address = access.region->base + access.offsets[lane];
     if (form.kind != AccessKind::store && !published.empty()) {
-      if (const auto found = published.find(address); found != published.end())
+      if (const auto found = published.find(address); found != published.end()) {
         ordering_.acquire(warp.thread(lane), found->second);
+      }
     }
     if (form.kind != AccessKind::load && ordering_.has_fenced(warp.thread(lane))) {
       ordering_.publish(warp.thread(lane), published[address]);

@@ -28,8 +28,8 @@ std::string hint_for(const Race& race, const Race::Party& writer, const Race::Pa
   }
   if (overwrites_last_round(race, writer, other, d)) {
     return fmt::format(
-        "the barrier {} makes readers wait for writers, but nothing makes the next round's writers wait "
-        "for this round's readers",
+        "the barrier {} makes readers wait for writers, but nothing makes the next round's writers wait for this "
+        "round's readers",
         d.at(race.latest_barrier, other.line));
   }
   if (writes(other.touch)) return "give each element to one thread, or use an atomic if they are meant to add up";

@@ -30,8 +30,9 @@ void RepeatCounter::on_access(const WarpAccess& access) {
   Footprint& footprint = footprints_.of(*access.region);
   const bool written = access.kind() != AccessKind::load;
   u64 repeats = 0;
-  for (const unsigned lane : EachLane{access.lanes})
+  for (const unsigned lane : EachLane{access.lanes}) {
     repeats += footprint.mark(access.offsets[lane], access.size(), written);
+  }
   Counts& counts = notebook().at(access.line, access.region->id);
   (written ? counts.rewritten_bytes : counts.reread_bytes) += repeats;
 }

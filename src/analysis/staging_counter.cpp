@@ -13,8 +13,9 @@ StagingCounter::StagingCounter(Notebook& notebook, const simulator::Launch& laun
     : Check(notebook),
       warps_((launch.block.volume() + kWarpSize - 1) / kWarpSize),
       in_flight_((launch.kernel->static_shared_bytes() + launch.dynamic_shared_bytes) / kWordBytes) {
-  for (std::size_t i = 0; i < warps_.size(); ++i)
+  for (std::size_t i = 0; i < warps_.size(); ++i) {
     local_.emplace_back(launch.kernel->stack_bytes / kWordBytes * kWarpSize);
+  }
 }
 
 std::vector<Event> StagingCounter::events() const {

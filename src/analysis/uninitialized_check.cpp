@@ -142,8 +142,9 @@ void UninitializedCheck::on_op(const Warp& warp, const Op& op, LaneMask lanes) {
     for (const unsigned lane : EachLane{tag.lanes & lanes}) state.offered.set(lane, tag.bits[lane], tag.origin[lane]);
   } else if (tagged != 0 && op.flow == Flow::accesses) {
     if (!op.access.in_frame) report_use(warp, op, tags[op.sources[0]], lanes, "becomes an address");
-    if (op.access.kind == AccessKind::atomic)
+    if (op.access.kind == AccessKind::atomic) {
       report_use(warp, op, tags[op.sources.back()], lanes, "goes into an atomic");
+    }
   } else if (tagged != 0 && op.flow == Flow::controls) {
     for (const Slot source : op.sources) report_use(warp, op, tags[source], lanes, "decides what happens next");
   } else if (tagged != 0) {
@@ -165,8 +166,9 @@ void UninitializedCheck::on_exchange(const simulator::Exchange& exchange) {
       const LaneMask others = tagged & warp.partners(lane);
       const bool is_ballot =
           exchange.op->sources[0].width == simulator::Width::predicate && result.width == simulator::Width::narrow;
-      if (others != 0)
+      if (others != 0) {
         follow(warp)[result].set(lane, is_ballot ? others : UINT64_MAX, offered.origin[first_lane(others)] | kComputed);
+      }
     } else if (const unsigned from = (*exchange.from)[lane]; !has_lane(exchange.present, from)) {
       const u8 origin = origin_for({Origin::Kind::absent_lane, exchange.line, thread_of(warp, lane), nullptr, from});
       follow(warp)[result].set(lane, UINT64_MAX, origin | kComputed);
@@ -192,8 +194,9 @@ void UninitializedCheck::on_access(const WarpAccess& access) {
     u32& known = shared_prefix_[access.region->id];
     const u32 end = access.highest + access.size();
     if (access.op->access.async == simulator::Async::begins) known = std::min(known, access.lowest);
-    if (is_load && known < end)
+    if (is_load && known < end) {
       known = static_cast<u32>(std::find_if(states + known, states + end, is_undefined) - states);
+    }
     if (end <= known && (is_load || !followed)) return;
   } else if (access.space() == Space::local) {
     states = warps_[access.warp->index()].local.data();
@@ -255,8 +258,9 @@ void UninitializedCheck::store(const WarpAccess& access, u8* states, DefinedByte
         const u32 offset = access.offsets[lane] + part * element_size + byte;
         if (global == nullptr) {
           states[offset] = tag.origin[lane];
-          if (access.space() == Space::shared)
+          if (access.space() == Space::shared) {
             shared_prefix_[access.region->id] = std::min(shared_prefix_[access.region->id], offset);
+          }
         } else if ((tag.origin[lane] & kComputed) != 0) {
           escaping |= simulator::kLaneBit[lane];
         } else if (global->is_tracked()) {

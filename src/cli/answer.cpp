@@ -16,8 +16,9 @@ Answer choose_answer(const course::Workbook& workbook, const AnswerOptions& opti
   const course::Lab* lab = options.lab.empty() ? course::Progress(workbook).current() : &workbook.lab(options.lab);
   if (lab == nullptr) throw course::InputError("you have passed every lab; name the one that you mean");
   if (!options.solution) return {*lab, options.source.empty() ? lab->starter : options.source};
-  if (!std::filesystem::exists(lab->solution))
+  if (!std::filesystem::exists(lab->solution)) {
     throw course::InputError("this workbook does not have the solution of " + lab->name);
+  }
   return {*lab, lab->solution};
 }
 

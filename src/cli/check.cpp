@@ -65,8 +65,9 @@ void print_judgement(Terminal& out, const Answer& answer, const Judgement& judge
           .write(failure.message, Style::strong);
       out.line(" [" + failure.check + "]", Style::faint);
     }
-    if (!failure.hint.empty())
+    if (!failure.hint.empty()) {
       out.labelled(analysis::has_error(findings) ? "for this lab" : "hint", Style::note, failure.hint);
+    }
   }
 }
 
@@ -79,11 +80,13 @@ void time_on_gpu(Terminal& out, const Answer& answer, std::uint64_t seed) {
   out.status("timing it on " + gpu.name);
   const course::GpuRun run = course::run_on_gpu(answer.lab, answer.source, seed);
   const std::string setting = fmt::format("{} with {}", gpu.name, harness::to_text(run.sizes));
-  if (!run.problem.empty())
+  if (!run.problem.empty()) {
     return out.labelled("warning", Style::warning, fmt::format("on {}, {}", setting, run.problem), 0);
+  }
   out.line(fmt::format("\nMeasured here, on {} (times are never graded):", setting));
-  for (const course::MeasuredStep& step : run.steps)
+  for (const course::MeasuredStep& step : run.steps) {
     out.line(fmt::format("  {}: {}", step.step, harness::describe_time(step.seconds, step.work)));
+  }
 }
 
 void print_verdict(Terminal& out, const course::Workbook& workbook, const Answer& answer, const Judgement& judgement) {

@@ -38,8 +38,9 @@ std::string examine_simulator() {
   runtime::Session session({.executable = folder / "probe"});
   const runtime::Ending ending = runtime::serve(session, {.log = folder / "log"});
   constexpr int kSumBelowTen = 45;
-  if (ending.status != kSumBelowTen)
+  if (ending.status != kSumBelowTen) {
     throw std::runtime_error("a small kernel does not give its answer. " + ending.undecided);
+  }
   return "a small kernel compiles and gives the right answer";
 }
 
@@ -47,9 +48,10 @@ std::string examine_labs() {
   const course::Workbook workbook(workbook_root());
   for (const course::Lab& lab : workbook.labs()) {
     course::load_task(lab);
-    if (!fs::exists(lab.starter))
+    if (!fs::exists(lab.starter)) {
       throw std::runtime_error(
           fmt::format("{} is missing; a fresh copy is {}", display_path(lab.starter), display_path(lab.original)));
+    }
   }
   return fmt::format("{} in {}", analysis::counted(workbook.labs().size(), "lab"), workbook.root().string());
 }
@@ -59,8 +61,9 @@ std::string examine_disk() {
   std::uintmax_t least = UINTMAX_MAX;
   for (const fs::path& folder : {workbook_root(), fs::temp_directory_path()}) {
     const std::uintmax_t megabytes = fs::space(folder).available / 1'000'000;
-    if (megabytes < kNeededMegabytes)
+    if (megabytes < kNeededMegabytes) {
       throw std::runtime_error(fmt::format("only {} MB are free in {}", megabytes, folder.string()));
+    }
     least = std::min(least, megabytes);
   }
   return analysis::with_commas(least) + " MB free";

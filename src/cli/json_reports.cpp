@@ -29,8 +29,9 @@ Json to_json(const analysis::Finding& finding) {
             {"severity", name_of(finding.severity)},
             {"file", finding.where.line == 0 ? "" : display_path(finding.where.file)},
             {"line", finding.where.line}};
-  if (finding.other.line != 0)
+  if (finding.other.line != 0) {
     json.update({{"other_file", display_path(finding.other.file)}, {"other_line", finding.other.line}});
+  }
   json.update(
       {{"message", finding.message}, {"example", finding.example}, {"hint", finding.hint}, {"cases", finding.cases}});
   return json;
@@ -84,11 +85,13 @@ Json to_json(const course::Measure& measure) {
 void require_report_path(const fs::path& path) {
   if (path.empty() || path == "-") return;
   for (const char* extension : {".cu", ".cuh", ".cpp", ".hpp", ".h", ".toml"}) {
-    if (path.extension() == extension)
+    if (path.extension() == extension) {
       throw course::InputError("--json would overwrite " + path.string() + ": it takes the name of the report");
+    }
   }
-  if (fs::is_directory(path) || !fs::is_directory(fs::absolute(path).parent_path()))
+  if (fs::is_directory(path) || !fs::is_directory(fs::absolute(path).parent_path())) {
     throw course::InputError("cannot write " + path.string());
+  }
 }
 
 void write_run_report(const fs::path& path, const runtime::Record& record, Depth depth, const std::string& undecided) {
@@ -96,16 +99,18 @@ void write_run_report(const fs::path& path, const runtime::Record& record, Depth
               {"findings", findings_of(record.findings)},
               {"launches", Json::array()},
               {"notes", record.notes}};
-  for (const runtime::LaunchRecord& launch : record.launches)
+  for (const runtime::LaunchRecord& launch : record.launches) {
     report["launches"].push_back(to_json(launch.report, depth));
+  }
   if (!undecided.empty()) report["error"] = undecided;
   write(path, report);
 }
 
 void write_check_report(const fs::path& path, const course::Lab& lab, const course::Judgement& judgement) {
   Json failures = Json::array();
-  for (const auto& [check, message, hint] : judgement.failures)
+  for (const auto& [check, message, hint] : judgement.failures) {
     failures.push_back({{"check", check}, {"message", message}, {"hint", hint}});
+  }
   Json budgets = Json::array();
   for (const course::Measure& measure : judgement.measures) budgets.push_back(to_json(measure));
   Json launches = Json::array();

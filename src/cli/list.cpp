@@ -23,8 +23,9 @@ int list(bool json) {
   }
   Terminal out(stdout);
   out.table(rows, "llrl");
-  if (current != nullptr)
+  if (current != nullptr) {
     out.line(fmt::format("\nEdit {}, then run `./warpbook check`.", display_path(current->starter)));
+  }
   return kPassed;
 }
 

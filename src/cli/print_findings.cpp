@@ -26,15 +26,17 @@ void print_source(Terminal& out, const Finding& finding) {
 }
 
 void print_finding(Terminal& out, const Finding& finding) {
-  if (finding.where.line != 0)
+  if (finding.where.line != 0) {
     out.write(fmt::format("{}:{}: ", display_path(finding.where.file), finding.where.line), Style::strong);
+  }
   out.write(fmt::format("{}: ", name_of(finding.severity)),
             finding.severity == analysis::Severity::error ? Style::bad : Style::warning);
   out.write(finding.message, Style::strong).line(fmt::format(" [{}]", name_of(finding.kind)), Style::faint);
   print_source(out, finding);
   if (!finding.example.empty()) out.labelled("", Style::plain, finding.example);
-  if (const std::string frequency = how_often(finding); !frequency.empty())
+  if (const std::string frequency = how_often(finding); !frequency.empty()) {
     out.labelled("note", Style::note, frequency);
+  }
   if (!finding.hint.empty()) out.labelled("hint", Style::note, finding.hint);
 }
 
@@ -53,12 +55,15 @@ std::string source_text(const simulator::SourceLine& place) {
 
 void print_findings(Terminal& out, std::vector<Finding> findings) {
   // What follows from an error would only distract from it.
-  if (has_error(findings))
+  if (has_error(findings)) {
     std::erase_if(findings, [](const Finding& finding) { return finding.severity != analysis::Severity::error; });
-  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostShown)))
+  }
+  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostShown))) {
     print_finding(out, finding);
-  if (findings.size() > kMostShown)
+  }
+  if (findings.size() > kMostShown) {
     out.labelled("note", Style::note, fmt::format("{} more; --json has them all", findings.size() - kMostShown), 0);
+  }
 }
 
 }  // namespace warpbook::cli

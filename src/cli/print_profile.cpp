@@ -60,8 +60,9 @@ void print_profile(Terminal& out, const std::vector<runtime::LaunchRecord>& laun
   for (const runtime::LaunchRecord& launch : launches) profile.add(launch.report);
   const std::vector<analysis::KernelProfile> kernels = profile.busiest(kMostKernels);
   for (const analysis::KernelProfile& kernel : kernels) print_kernel(out, kernel);
-  if (profile.size() > kernels.size())
+  if (profile.size() > kernels.size()) {
     out.line(fmt::format("\n{} more kernels did less; --json has them all.", profile.size() - kernels.size()));
+  }
 }
 
 }  // namespace warpbook::cli

@@ -69,8 +69,9 @@ int simulate_and_report(runtime::SessionOptions setup, const SimulateOptions& op
   out.write(record.findings.empty() && record.notes.empty() ? "" : "\n");
   print_findings(out, record.findings);
   for (const std::string& note : record.notes) out.labelled("note", Style::note, note, 0);
-  if (!ending.undecided.empty())
+  if (!ending.undecided.empty()) {
     out.labelled("warpbook", Style::warning, ending.undecided + ". That is not a fault in your program.", 0);
+  }
   return faulty ? kHasFault : !ending.undecided.empty() ? kCouldNotTell : ending.status;
 }
 
@@ -81,8 +82,9 @@ int run(const RunOptions& options) {
   runtime::Recipe recipe{.sources = options.sources, .flags = {"-I", runtime::support_folder() / "include"}};
   for (const std::filesystem::path& source : options.sources) course::require_source(source);
   for (const std::string& define : options.defines) recipe.flags.push_back("-D" + define);
-  for (const std::filesystem::path& folder : options.include_folders)
+  for (const std::filesystem::path& folder : options.include_folders) {
     recipe.flags.push_back("-I" + std::filesystem::absolute(folder).string());
+  }
   for (const std::string& library : options.libraries) recipe.flags.push_back("-l" + library);
 
   const runtime::ScratchFolder folder;
@@ -91,8 +93,9 @@ int run(const RunOptions& options) {
       runtime::compile(recipe, options.debug ? runtime::Build::debug : runtime::Build::optimised, executable);
   Terminal(stderr).quote(compiled.diagnostics, "");
   if (!compiled.succeeded) {
-    if (!options.simulate.json.empty())
+    if (!options.simulate.json.empty()) {
       write_run_report(options.simulate.json, {}, analysis::Depth::none, "the program does not compile");
+    }
     return kHasFault;
   }
   runtime::SourceNames names(recipe);

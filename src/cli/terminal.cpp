@@ -68,8 +68,9 @@ void Terminal::labelled(std::string_view label, Style style, std::string_view te
 void Terminal::table(const std::vector<Row>& rows, std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());
   for (const Row& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column)
+    for (std::size_t column = 0; column < row.size(); ++column) {
       widths[column] = std::max(widths[column], row[column].size());
+    }
   }
   for (const Row& row : rows) {
     std::string text;

@@ -22,8 +22,9 @@ using course::format_figure;
 using course::Judgement;
 
 void expect(bool holds, std::string_view what) {
-  if (!holds)
+  if (!holds) {
     throw std::runtime_error(fmt::format("the tour expected {}. `./warpbook doctor` may say why it did not", what));
+  }
 }
 
 double figure(const Judgement& judgement, std::string_view budget) {
@@ -60,8 +61,7 @@ class Tour {
     out_.line("warpbook: a tour of the course", Style::strong);
     paragraph(
         "nvcc now compiles real CUDA kernels, and a simulator runs them warp by warp on your CPU. It counts what a "
-        "GPU's "
-        "profiler would count, and watches every access.");
+        "GPU's profiler would count, and watches every access.");
     // Each matmul solution is judged as the answer to the next lab, to show what that lab is about.
     auto naive = start_judging("matmul-tiled", "matmul-naive");
     auto tiled = start_judging("matmul-prefetch", "matmul-tiled");
@@ -177,8 +177,9 @@ class Tour {
 
   void show_noise(const Judgement& init, const Judgement& rgba, const Judgement& philox) {
     heading("4. Noise, from NVIDIA's own cuRAND");
-    for (const Judgement* judgement : {&init, &rgba, &philox})
+    for (const Judgement* judgement : {&init, &rgba, &philox}) {
       expect(judgement->verdict == course::Verdict::pass, "the noise solutions to pass");
+    }
     const auto frame_row = [&](const char* name, const Judgement& judgement, const char* lab,
                                std::string_view budget) -> Terminal::Row {
       const analysis::Counts& c = counts(judgement, budget);

@@ -61,8 +61,9 @@ class Formula::Parser {
     } else if (std::isalpha(first) != 0) {
       std::size_t length = 0;
       while (length < rest_.size() && (std::isalnum(static_cast<unsigned char>(rest_[length])) != 0 ||
-                                       rest_[length] == '_' || rest_[length] == '.'))
+                                       rest_[length] == '_' || rest_[length] == '.')) {
         ++length;
+      }
       steps_.push_back({.operation = 0, .name = std::string(rest_.substr(0, length))});
       rest_.remove_prefix(length);
     } else {

@@ -30,8 +30,9 @@ GpuRun run_on_gpu(const Lab& lab, const std::filesystem::path& source, std::uint
     run.problem = mismatch->message;
   } else {
     std::ifstream timings(folder / "timings");
-    for (MeasuredStep step; timings >> step.step >> step.seconds; run.steps.push_back(step))
+    for (MeasuredStep step; timings >> step.step >> step.seconds; run.steps.push_back(step)) {
       step.work = task.work(before, step.step);
+    }
   }
   return run;
 }

@@ -29,8 +29,9 @@ std::string hint_for(const Lab& lab, const std::string& check) {
       {"missing-function", "Keep the name and the parameter types that the starter has, and do not make it static."},
       {"own-main", "The lab brings its own main. Remove yours, or try your whole program with `./warpbook run`."},
   };
-  if (const auto own = lab.hints.find(check); own != lab.hints.end() && !own->second.empty())
+  if (const auto own = lab.hints.find(check); own != lab.hints.end() && !own->second.empty()) {
     return own->second.front();
+  }
   const auto general = kInAnyLab.find(check);
   return general != kInAnyLab.end() ? general->second : "";
 }

@@ -66,8 +66,9 @@ Lab read_lab(const std::filesystem::path& folder) {
   const TomlTable table = TomlTable::read(folder / "lab.toml", kLabFormat);
   table.allow_only({"version", "title", "minutes", "starter", "steps", "instruction_limit", "case", "budget", "hints"});
   const std::filesystem::path file = table.text("starter");
-  if (file.has_parent_path() || file.extension() != ".cu")
+  if (file.has_parent_path() || file.extension() != ".cu") {
     table.fail("starter", "must be the name of a .cu file in the lab's folder");
+  }
 
   Lab lab;
   lab.name = folder.filename();
@@ -83,8 +84,9 @@ Lab read_lab(const std::filesystem::path& folder) {
       table.has("instruction_limit") ? table.integer("instruction_limit", 1, INT64_MAX) : kDefaultInstructionLimit);
   for (const TomlTable& entry : table.tables("case")) {
     CaseSpec spec = read_case(entry);
-    if (std::ranges::count(lab.cases, spec.name, &CaseSpec::name) > 0)
+    if (std::ranges::count(lab.cases, spec.name, &CaseSpec::name) > 0) {
       entry.fail("name", "is already that of another case");
+    }
     lab.cases.push_back(std::move(spec));
   }
   if (lab.cases.empty()) table.fail("case", "is missing, so any answer would pass");

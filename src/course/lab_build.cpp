@@ -54,8 +54,9 @@ void require_source(const fs::path& source) {
   if (!file) throw InputError(name + " cannot be read");
   std::string start(64, ' ');
   file.read(start.data(), std::ssize(start));
-  if (start.find('\0') != std::string::npos)
+  if (start.find('\0') != std::string::npos) {
     throw InputError(name + " is not text that nvcc reads. If it was saved as UTF-16, save it as UTF-8");
+  }
 }
 
 }  // namespace warpbook::course

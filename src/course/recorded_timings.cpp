@@ -37,8 +37,9 @@ const RecordedTiming* find_largest(const std::vector<RecordedTiming>& timings, s
                                    std::string_view step) {
   const RecordedTiming* largest = nullptr;
   for (const RecordedTiming& timing : timings) {
-    if (timing.lab == lab && timing.step == step && (largest == nullptr || timing.seconds > largest->seconds))
+    if (timing.lab == lab && timing.step == step && (largest == nullptr || timing.seconds > largest->seconds)) {
       largest = &timing;
+    }
   }
   return largest;
 }

@@ -28,8 +28,9 @@ TomlTable TomlTable::read(const std::filesystem::path& path, std::int64_t newest
                                  error.source().begin.line, error.description()));
   }
   TomlTable root(std::make_shared<const Node>(Node{path, document, document.get()}));
-  if (root.integer("version", 1, INT64_MAX) > newest_version)
+  if (root.integer("version", 1, INT64_MAX) > newest_version) {
     root.fail("version", "is newer than this warpbook can read");
+  }
   return root;
 }
 
@@ -41,8 +42,9 @@ void TomlTable::fail(std::string_view key, std::string_view problem) const {
 
 void TomlTable::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, value] : *node_->table) {
-    if (std::ranges::find(keys, key.str()) == keys.end())
+    if (std::ranges::find(keys, key.str()) == keys.end()) {
       fail(key, fmt::format("is not one of {}", fmt::join(keys.begin(), keys.end(), ", ")));
+    }
   }
 }
 
@@ -71,8 +73,9 @@ std::string TomlTable::formula(std::string_view key) const {
 std::int64_t TomlTable::integer(std::string_view key, std::int64_t lowest, std::int64_t highest) const {
   const auto value = (*node_->table)[key].value_exact<std::int64_t>();
   if (!has(key)) fail(key, "is missing");
-  if (!value || *value < lowest || *value > highest)
+  if (!value || *value < lowest || *value > highest) {
     fail(key, fmt::format("must be a whole number from {} to {}", lowest, highest));
+  }
   return *value;
 }
 
@@ -85,8 +88,9 @@ TomlTable TomlTable::table(std::string_view key) const {
 std::vector<std::string> TomlTable::texts(std::string_view key) const {
   if (!has(key)) return {};
   const toml::array* array = (*node_->table)[key].as_array();
-  if (array == nullptr || (!array->empty() && !array->is_homogeneous<std::string>()))
+  if (array == nullptr || (!array->empty() && !array->is_homogeneous<std::string>())) {
     fail(key, R"(must be a list of texts, such as ["a", "b"])");
+  }
   std::vector<std::string> values;
   for (const toml::node& item : *array) values.push_back(item.ref<std::string>());
   return values;
@@ -97,8 +101,9 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   const toml::array* array = (*node_->table)[key].as_array();
   if (array == nullptr || !array->is_array_of_tables()) fail(key, fmt::format("must be written as [[{}]]", key));
   std::vector<TomlTable> values;
-  for (const toml::node& item : *array)
+  for (const toml::node& item : *array) {
     values.push_back(TomlTable(std::make_shared<const Node>(Node{node_->file, node_->document, item.as_table()})));
+  }
   return values;
 }
 

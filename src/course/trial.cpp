@@ -38,8 +38,9 @@ void place_on_device(harness::Case& lab_case, runtime::Session& session, Trial& 
 
 void read_back(harness::Case& lab_case, runtime::Session& session) {
   for (Buffer& buffer : lab_case.buffers) {
-    if (buffer.address != 0)
+    if (buffer.address != 0) {
       std::memcpy(buffer.bytes.data(), session.memory().near(buffer.address)->bytes.get(), buffer.bytes.size());
+    }
   }
 }
 

@@ -46,8 +46,9 @@ Workbook::Workbook(fs::path root) : root_(std::move(root)) {
     for (const std::string& name : course.texts(list)) {
       const auto folder = find_folder(root_ / "labs", name);
       if (!folder) course.fail(list, fmt::format("names `{0}`, and there is no labs/*/{0}/lab.toml", name));
-      if (std::ranges::count(labs_, name, &Lab::name) > 0)
+      if (std::ranges::count(labs_, name, &Lab::name) > 0) {
         course.fail(list, fmt::format("names `{}` a second time", name));
+      }
       labs_.push_back(read_lab(*folder));
       labs_.back().core = list == "core";
     }

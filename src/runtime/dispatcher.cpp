@@ -74,8 +74,9 @@ void Dispatcher::launch(const Request& request, std::string_view parameters) {
   }
   const simulator::LaunchResult& result = kernels_.launch(request, stream, parameters);
   printed_ += result.printed;
-  if (result.fault != Fault::none)
+  if (result.fault != Fault::none) {
     sticky_ = result.fault == Fault::misaligned_address ? cudaErrorMisalignedAddress : cudaErrorIllegalAddress;
+  }
   if (!result.stop) return;
   switch (result.stop->reason) {
     case Reason::assertion: sticky_ = cudaErrorAssert; break;

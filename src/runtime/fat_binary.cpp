@@ -59,8 +59,9 @@ std::string_view ptx_in(std::string_view fat_binary) {
     best = content.substr(0, content.find('\0'));
     best_distance = distance;
   }
-  if (best.empty())
+  if (best.empty()) {
     throw simulator::Unsupported("device code without plain PTX (build it with -arch=compute_80 --no-compress)");
+  }
   return best;
 }
 

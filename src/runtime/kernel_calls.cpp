@@ -51,8 +51,9 @@ Answer KernelCalls::load_module(std::string_view fat_binary) {
 Answer KernelCalls::find_kernel(u64 module, std::string_view name) {
   simulator::Program& program = module_at(module);
   const simulator::Kernel* kernel = program.kernel(name);
-  if (kernel == nullptr)
+  if (kernel == nullptr) {
     throw Refusal{cudaErrorInvalidDeviceFunction, "the program has no device code for that kernel"};
+  }
   const auto& resources = session_.options().resources;
   const auto known = resources.find(kernel->source->name);
   if (known != resources.end() && known->second.spilled_bytes > 0 && !kernel->debug) {

@@ -33,8 +33,9 @@ Descriptor MemoryCalls::share(Region& region) {
   const bool made = file.valid() && ftruncate(file.get(), static_cast<off_t>(size)) == 0 &&
                     fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) == 0;
   void* bytes = made ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0) : MAP_FAILED;
-  if (bytes == MAP_FAILED)
+  if (bytes == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), "cannot share memory with the program");
+  }
   if (region.origin == Origin::variable) std::memcpy(bytes, region.bytes.get(), size);
   region.bytes.reset(static_cast<std::byte*>(bytes), [size](std::byte* start) { munmap(start, size); });
   return file;
@@ -66,14 +67,17 @@ Answer MemoryCalls::free(const Request& request) {
   const auto refuse = [](std::string reason, std::string hint) {
     return Refusal{cudaErrorInvalidValue, std::move(reason), std::move(hint)};
   };
-  if (region == nullptr)
+  if (region == nullptr) {
     throw refuse("CUDA did not allocate this pointer", "memory from malloc or new goes back to free or delete");
+  }
   const std::string what = session_.describe(*region);
   if (region->freed) throw refuse(what + " has already been freed", "free each allocation once");
-  if (!session_.belongs_to_program(*region))
+  if (!session_.belongs_to_program(*region)) {
     throw refuse(what + " is not this code's to free", "whoever allocates an array frees it");
-  if (address != region->base)
+  }
+  if (address != region->base) {
     throw refuse("this is not the start of " + what, "pass the very pointer that the allocation gave");
+  }
   if (wants_pinned != (region->origin == Origin::pinned)) {
     throw refuse(what + " is another kind of memory",
                  "cudaFree goes with cudaMalloc, and cudaFreeHost with cudaMallocHost");
@@ -85,8 +89,9 @@ Answer MemoryCalls::free(const Request& request) {
 
 void MemoryCalls::free_all(const Request& request) {
   for (const Region& region : session_.memory().regions()) {
-    if (!region.freed && region.origin != Origin::variable)
+    if (!region.freed && region.origin != Origin::variable) {
       session_.free(*session_.memory().near(region.base), request.stack);
+    }
   }
 }
 
@@ -101,8 +106,9 @@ MemoryCalls::Span MemoryCalls::find(Address address, u64 pitch, u64 width, u64 r
                   fmt::format("its {} is {}, which has been freed", role, session_.describe(*region)),
                   "free an array only after its last use", FindingKind::use_after_free};
   }
-  if (rows > 1 && pitch < width)
+  if (rows > 1 && pitch < width) {
     throw Refusal{cudaErrorInvalidPitchValue, "a row is wider than its pitch", "both are in bytes"};
+  }
   const bool huge = std::max({pitch, width, rows}) > UINT32_MAX;
   const u64 offset = address - region->base;
   if (const u64 length = (rows - 1) * pitch + width; huge || !region->contains(address, length)) {
@@ -128,8 +134,9 @@ void MemoryCalls::note_access(const Span& span, analysis::Touch touch, StreamOrd
 
 Answer MemoryCalls::copy(const Request& request, u64 stream) {
   const auto copy = std::bit_cast<Copy>(request.arguments);
-  if (copy.kind > cudaMemcpyDefault)
+  if (copy.kind > cudaMemcpyDefault) {
     throw Refusal{cudaErrorInvalidMemcpyDirection, "its last argument is no cudaMemcpyKind"};
+  }
   if (copy.width == 0 || copy.rows == 0) return {};
   if (copy.to == 0 || copy.from == 0) {
     throw Refusal{cudaErrorInvalidValue, fmt::format("its {} is null", copy.to == 0 ? "destination" : "source"),
@@ -156,10 +163,12 @@ Answer MemoryCalls::copy(const Request& request, u64 stream) {
   if (destination) note_access(*destination, analysis::Touch::write, ticket, request);
   // A copy within the device never holds up the host, and one into ordinary host memory always does.
   const bool within_device = source && destination && !is_mapped(source->region) && !is_mapped(destination->region);
-  if (to_host || (copy.asynchronous == 0 && !within_device))
+  if (to_host || (copy.asynchronous == 0 && !within_device)) {
     pending_.order().make_host_wait(pending_.order().end_of(stream));
-  if (!source || !destination)
+  }
+  if (!source || !destination) {
     return step(source ? CopyStep::download : destination ? CopyStep::upload : CopyStep::on_host);
+  }
 
   const Span& from = *source;
   const Span& to = *destination;

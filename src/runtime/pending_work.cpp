@@ -73,8 +73,9 @@ bool PendingWork::host_touched(Address address, bool is_write, const Stack& stac
   const Region* region = session_.memory().near(address);
   const auto found = pending_.find(region);
   if (found == pending_.end() || !is_mapped(*region) ||
-      address - region->base >= ptx::align_up(region->size, kPageBytes))
+      address - region->base >= ptx::align_up(region->size, kPageBytes)) {
     return false;
+  }
   const auto offset = static_cast<u32>(address - region->base);
   analysis::Extents touched;
   // As a poll, because a kernel may be signalling to the host through this memory.

@@ -25,8 +25,9 @@ void Session::free(Region& region, const Stack& stack) {
 }
 
 std::string Session::describe(const Region& region) {
-  if (const auto label = labels_.find(region.id); label != labels_.end())
+  if (const auto label = labels_.find(region.id); label != labels_.end()) {
     return fmt::format("the array `{}`", label->second);
+  }
   if (!region.symbol.empty()) return fmt::format("`{}`", analysis::short_name(region.symbol));
   if (region.origin == Region::Origin::heap) return "memory from a kernel's malloc";
   const std::string where = site(allocated_by_, region);

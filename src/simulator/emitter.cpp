@@ -81,8 +81,9 @@ Slot Emitter::fit(Slot value, Width width) {
 Slot Emitter::literal(const ptx::Operand& operand, Type type) {
   u64 bits = operand.bits;
   if (type == Type::f32 && operand.kind == Kind::real) bits = to_stored(static_cast<float>(from_stored<double>(bits)));
-  if (type == Type::f64 && operand.kind == Kind::single)
+  if (type == Type::f64 && operand.kind == Kind::single) {
     bits = to_stored(double{from_stored<float>(static_cast<u32>(bits))});
+  }
   return constant(bits, width_of(type));
 }
 

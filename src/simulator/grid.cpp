@@ -125,8 +125,9 @@ void Grid::resume_parked_until_fewer_than(std::size_t count) {
     }
     std::erase(parked_, nullptr);
     if (stands_still) throw parked_.front()->stop_at_latest_loop(Stop::Reason::endless_wait);
-    if (idle_instructions > launch_.block_instruction_limit)
+    if (idle_instructions > launch_.block_instruction_limit) {
       throw parked_.front()->stop_at_latest_loop(Stop::Reason::instruction_limit);
+    }
   }
 }
 

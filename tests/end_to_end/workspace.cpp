@@ -78,8 +78,9 @@ std::map<int, std::string> marked_lines(const fs::path& path, std::string_view m
   int number = 0;
   for (std::string line; std::getline(text, line);) {
     ++number;
-    if (const std::size_t found = line.find(marker); found != std::string::npos)
+    if (const std::size_t found = line.find(marker); found != std::string::npos) {
       marked[number] = line.substr(found + marker.size());
+    }
   }
   return marked;
 }

@@ -23,8 +23,9 @@ inline std::string kernel_around(const std::string& body) {
   )";
   std::istringstream lines(body);
   int number = 0;
-  for (std::string line; std::getline(lines, line);)
+  for (std::string line; std::getline(lines, line);) {
     text += ".loc 1 " + std::to_string(++number) + " 1\n" + line + '\n';
+  }
   return text + "}";
 }
 

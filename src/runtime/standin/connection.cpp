@@ -56,8 +56,9 @@ void catch_signals() {
   struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU, SIGXFSZ})
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU, SIGXFSZ}) {
     sigaction(signal, &action, nullptr);
+  }
 }
 
 int find_executable(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
@@ -73,8 +74,9 @@ int find_executable(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   if (path != nullptr) std::string_view(path).copy(address.sun_path, sizeof address.sun_path - 1);
   server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (connect(server, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+  if (connect(server, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
     leave("warpbook: cannot reach the simulator");
+  }
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // An endless loop must not outlive a warpbook that is killed.
   // Programs that this one starts are not ours to serve.
   unsetenv("LD_PRELOAD");
@@ -126,8 +128,9 @@ Response ask(Call call, const Arguments& arguments, std::string_view payload, Ca
                           receive(protections, reply.protections) && receive(printed, reply.printed_bytes) &&
                           receive(response.payload, reply.payload_bytes);
     if (!answered) leave();  // The server has ended the run, and says why.
-    for (const auto& [address, length, access] : protections)
+    for (const auto& [address, length, access] : protections) {
       mprotect(std::bit_cast<void*>(address), length, static_cast<int>(access));
+    }
   }
   in_call = false;
   if (!printed.empty()) std::fwrite(printed.data(), 1, printed.size(), stdout);

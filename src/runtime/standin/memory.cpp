@@ -39,8 +39,9 @@ cudaError_t copy(const Copy& rows, Caller caller = {}) {
     packed = ask(Call::download, arguments, {}, caller).payload;
   } else {
     packed.reserve(rows.width * rows.rows);
-    for (std::uint64_t row = 0; row < rows.rows; ++row)
+    for (std::uint64_t row = 0; row < rows.rows; ++row) {
       packed.append(std::bit_cast<const char*>(rows.from + row * rows.from_pitch), rows.width);
+    }
   }
   if (step == CopyStep::upload) return ask(Call::upload, arguments, packed, caller).status;
   for (std::uint64_t row = 0; row * rows.width < packed.size(); ++row) {

@@ -48,8 +48,9 @@ struct Wrapper {
 
 std::string KernelInfo::pack(void* const* arguments) const {
   std::string packed(parameters.empty() ? 0 : parameters.back().offset + parameters.back().size, '\0');
-  for (std::size_t i = 0; i < parameters.size(); ++i)
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
     std::memcpy(&packed[parameters[i].offset], arguments[i], parameters[i].size);
+  }
   return packed;
 }
 

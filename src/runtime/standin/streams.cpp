@@ -36,8 +36,9 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return ask(Call::synchronize_eve
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   const Response response = ask(Call::elapsed_time, {number(start), number(end)});
-  if (response.status == cudaSuccess)
+  if (response.status == cudaSuccess) {
     *milliseconds = static_cast<float>(static_cast<std::int64_t>(response.results[0])) / 1e6F;
+  }
   return response.status;
 }
 

@@ -25,8 +25,9 @@ void begin_copy(const Context& context, const Op& op, LaneMask lanes) {
   LaneMask whole = 0;
   for (const unsigned lane : EachLane{lanes}) whole |= wanted_bytes[lane] >= copy.size ? kLaneBit[lane] : 0;
   if (whole != 0) warp.perform(load, whole);
-  for (std::size_t i = 0; i < load.results.size(); ++i)
+  for (std::size_t i = 0; i < load.results.size(); ++i) {
     commit(copy.words[i], context.lanes<u32>(load.results[i]), whole);
+  }
   // The rest is filled with zeros, and must not be read: it may lie past the end of the array.
   for (const unsigned lane : EachLane{lanes & ~whole}) {
     for (u32 byte = 0; byte < wanted_bytes[lane]; ++byte) {
@@ -55,8 +56,9 @@ void wait_for_groups(const Context& context, const Op& op, LaneMask lanes) {
     store.line = copy.line;
     store.access.offset = copy.offset;
     commit(context.lanes<u32>(store.sources[0]), copy.addresses, due);
-    for (std::size_t i = 1; i < store.sources.size(); ++i)
+    for (std::size_t i = 1; i < store.sources.size(); ++i) {
       commit(context.lanes<u32>(store.sources[i]), copy.words[i - 1], due);
+    }
     context.warp->perform(store, due);
     copy.lanes &= ~due;
   }
@@ -101,8 +103,9 @@ void lower_wait(Emitter& e, u32 groups_left) {
   // Its results are the slots that it fills, so that observers drop whatever they knew of them.
   Op wait{.handler = wait_for_groups, .results = words, .variant = groups_left};
   wait.results.push_back(address);
-  for (const int count : {1, 2, 4})
+  for (const int count : {1, 2, 4}) {
     wait.parts.push_back(make_access(e, to, Type::b32, address, {words.begin(), words.begin() + count}));
+  }
   e.emit(std::move(wait));
 }
 

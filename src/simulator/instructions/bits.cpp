@@ -110,8 +110,9 @@ std::optional<Slot> untyped_operation(Emitter& e) {
   if (e.is("or")) return e.apply(Flow::moves_bits, [](T a, T b) -> T { return a | b; }, e.source(0), e.source(1));
   if (e.is("xor")) return e.apply([](T a, T b) -> T { return a ^ b; }, e.source(0), e.source(1));
   if (e.is("not")) return e.apply(Flow::moves_bits, [](T a) -> T { return ~a; }, e.source(0));
-  if (e.is("shl"))
+  if (e.is("shl")) {
     return e.apply(Flow::shifts_left, [](T a, u32 n) { return shift_left(a, n); }, e.source(0), count(1));
+  }
   if (e.is("popc")) return e.apply([](T a) { return std::popcount(a); }, e.source(0));
   if (e.is("clz")) return e.apply([](T a) { return std::countl_zero(a); }, e.source(0));
   if (e.is("brev")) {
@@ -134,8 +135,9 @@ template <class T>
 Slot typed_operation(Emitter& e) {
   const Slot a = e.source(0);
   if (e.is("cnot")) return e.apply([](T x) { return static_cast<T>(x == 0); }, a);
-  if (e.is("shr"))
+  if (e.is("shr")) {
     return e.apply(Flow::moves_bits, [](T x, u32 n) { return shift_right(x, n); }, a, e.source(1, Type::u32));
+  }
   if constexpr (sizeof(T) >= 4) {
     const auto extract = [](T x, u32 position, u32 length) { return extract_field(x, position, length); };
     if (e.is("szext")) return e.apply(Flow::moves_bits, extract, a, e.constant(0), bit_count(e, 1));

@@ -84,8 +84,9 @@ Slot arithmetic(Emitter& e) {
   const bool flush = e.flag("ftz") && std::is_same_v<T, float>;
   e.choice({"approx", "full"});
   Sources sources;
-  for (std::size_t i = 0; i < e.source_count(); ++i)
+  for (std::size_t i = 0; i < e.source_count(); ++i) {
     sources.push_back(flush ? emit_flush(e, e.source(i)) : e.source(i));
+  }
 
   const bool fused = e.is("fma") || e.is("mad");
   Slot value = with_rounding(e, read_rounding(e).value_or(Rounding::nearest), [&] {

@@ -64,8 +64,9 @@ Slot product(Emitter& e, u32 part) {
       return e.apply(multiply, a, b, e.constant(part == 0 ? 0 : 16));
     });
   }
-  if (part == 0)
+  if (part == 0) {
     return e.for_width(a.width, [&]<class T>() { return e.apply([](T x, T y) -> T { return x * y; }, a, b); });
+  }
   if (part == 1) {
     return for_integer(e, [&]<class T>() {
       return e.apply([](T x, T y) { return static_cast<T>(Twice<T>{x} * y >> 8 * sizeof(T)); }, a, b);
@@ -128,8 +129,9 @@ Slot dot_product(Emitter& e) {
       const u32 at_top = word << (32 - bits - index * bits);
       return is_signed ? static_cast<u32>(static_cast<s32>(at_top) >> (32 - bits)) : at_top >> (32 - bits);
     };
-    for (u32 i = 0; i < 32 / a_bits; ++i)
+    for (u32 i = 0; i < 32 / a_bits; ++i) {
       sum += part(a, i, a_bits, (signs & 1U) != 0) * part(b, i, 8, (signs & 2U) != 0);
+    }
     return sum;
   };
   Slot b = e.source(1);

@@ -208,8 +208,9 @@ void emit_access(Emitter& e, std::size_t address, AccessForm form, Op op) {
     form.space = Space::local;
     form.offset = static_cast<s64>(static_cast<u64>(form.offset) + area + variable.offset);
   } else {
-    if (base.kind == ptx::Operand::Kind::variable)
+    if (base.kind == ptx::Operand::Kind::variable) {
       form.space = e.layout().linker.program().module().variables[base.index].space;
+    }
     const bool narrow_register =
         base.kind == ptx::Operand::Kind::reg && e.layout().slots[base.index].width == Width::narrow;
     if (narrow_register || form.space == Space::shared) width = Width::narrow;

@@ -8,8 +8,9 @@ class VectorAdd final : public Task {
   void prepare(Case& lab_case, Random& random) const override {
     const std::int64_t n = lab_case.size("n");
     for (const char* name : {"a", "b"}) {
-      for (float& value : lab_case.add<float>(name, Buffer::Role::input, n, Buffer::Place::host))
+      for (float& value : lab_case.add<float>(name, Buffer::Role::input, n, Buffer::Place::host)) {
         value = random.fraction();
+      }
     }
     lab_case.add<float>("c", Buffer::Role::output, n, Buffer::Place::host);
   }

@@ -28,8 +28,9 @@ class NoisePhilox final : public RgbaTask {
       return after.buffer("pixels").as<uchar4>().subspan(which * count, count);
     };
     const uchar4 first = reference_pixel(seed_of(before), 0, static_cast<unsigned long long>(before.size("frame")));
-    if (auto fault = find_classic_fault(image(0), image(1), same_bytes(image(0).first(1), std::span(&first, 1))))
+    if (auto fault = find_classic_fault(image(0), image(1), same_bytes(image(0).first(1), std::span(&first, 1)))) {
       return fault;
+    }
     for (std::size_t which = 0; which < kFrames; ++which) {
       const unsigned long long frame = static_cast<unsigned long long>(before.size("frame")) + which;
       for (std::size_t index = 0; index < count; ++index) {

@@ -26,8 +26,9 @@ class NoiseRgba final : public RgbaTask {
     const auto states = lab_case.add<curandState>("states", Buffer::Role::state, static_cast<std::int64_t>(count));
     for (curandState& state : states) curand_init(random.next(), 0, 0, &state);
     // curand_uniform gives exactly 1 once in 30 million draws. Here each channel gets both ends of its range.
-    for (std::size_t i = 0; i < std::min(count, 2 * kChannels); ++i)
+    for (std::size_t i = 0; i < std::min(count, 2 * kChannels); ++i) {
       plant(states[count - 1 - i], i % kChannels, i < kChannels ? UINT32_MAX : 0);
+    }
     lab_case.add<uchar4>("pixels", Buffer::Role::output, static_cast<std::int64_t>(kFrames * count));
   }
 
