@@ -3,6 +3,9 @@
 add_library(warpbook_settings INTERFACE)
 target_include_directories(warpbook_settings INTERFACE "${PROJECT_SOURCE_DIR}/src")
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND warnings -Wno-restrict) # GCC 12 sees an overlap in "text" + std::string.
+endif()
 if(WARPBOOK_WARNINGS_AS_ERRORS)
   list(APPEND warnings -Werror)
 endif()
