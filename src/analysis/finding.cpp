@@ -18,12 +18,6 @@ std::string_view name_of(FindingKind kind) { return kKindNames[static_cast<std::
 
 std::string_view name_of(Severity severity) { return severity == Severity::error ? "error" : "warning"; }
 
-std::optional<FindingKind> finding_kind_named(std::string_view name) {
-  const auto* found = std::ranges::find(kKindNames, name);
-  if (found == kKindNames.end()) return std::nullopt;
-  return static_cast<FindingKind>(found - kKindNames.begin());
-}
-
 void fold_into(std::vector<Finding>& findings, Finding finding) {
   const auto known = std::ranges::find_if(findings, [&](const Finding& other) {
     return other.kind == finding.kind && other.message == finding.message &&

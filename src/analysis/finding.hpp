@@ -34,7 +34,6 @@ enum class Severity : std::uint8_t { error, warning };
 
 std::string_view name_of(FindingKind kind);
 std::string_view name_of(Severity severity);
-std::optional<FindingKind> finding_kind_named(std::string_view name);
 
 /// One cause of trouble, however many threads ran into it.
 struct Finding {

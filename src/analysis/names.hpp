@@ -33,6 +33,9 @@ class Names {
   virtual std::string freed_at(const simulator::Region& /*region*/) { return {}; }
 };
 
+/// Nothing for a name that is not a mangled one.
+std::optional<std::string> demangle(const std::string& mangled);
+
 /// `_Z4fillILi3EEvPf` -> `fill<3>`, and `_ZZ4fillPfE4tile` -> `tile`.
 std::string short_name(const std::string& mangled);
 

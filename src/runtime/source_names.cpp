@@ -1,6 +1,5 @@
 #include "runtime/source_names.hpp"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 
 #include "runtime/debug_file.hpp"
@@ -12,11 +11,7 @@ namespace {
 using analysis::Declared;
 
 /// The same in every build of a source, which the mangled name of something in an unnamed namespace is not.
-std::string key_of(const std::string& mangled) {
-  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
-                                                     std::free);
-  return plain && mangled.starts_with("_Z") ? plain.get() : mangled;
-}
+std::string key_of(const std::string& mangled) { return analysis::demangle(mangled).value_or(mangled); }
 
 std::string text_of(Dwarf_Die& die, unsigned name) {
   Dwarf_Attribute attribute;
